@@ -5,14 +5,49 @@
 # %% auto #0
 __all__ = ['kernel']
 
-# %% ../../nbs/utils/compiled.ipynb #2405ec7c
-from collections.abc import Callable
-from contextlib import suppress
-from typing import ParamSpec, TypeVar, cast
+# %% ../../nbs/utils/compiled.ipynb #5da1e17c
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
-# %% ../../nbs/utils/compiled.ipynb #aca2784a
+# %% ../../nbs/utils/compiled.ipynb #67eb7503
+def _intact(path: str) -> bool:
+    "Whether the file can be read, and ends with the checksum of what comes before."
+    try:
+        content, size = Path(path).read_bytes(), sha256().digest_size
+    except OSError:
+        return False
+    return sha256(content[:-size]).digest() == content[-size:]
+
+
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    @contextmanager
+    def _open_for_write(self, path: str) -> Iterator[BytesIO]:
+        buffer = BytesIO()
+        yield buffer
+        with super()._open_for_write(path) as file:
+            file.write(buffer.getvalue() + sha256(buffer.getvalue()).digest())
+
+    def _load_index(self) -> Any:
+        return super()._load_index() if _intact(self._index_path) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if _intact(self._data_path(name)) else None
+
+
+class _CheckedCache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        name, stamp = self._impl.filename_base, self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self.cache_path, name, stamp)
+
+# %% ../../nbs/utils/compiled.ipynb #b59738b5
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
@@ -23,5 +58,5 @@ def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
     compiled = numba.njit(nogil=True, fastmath=flags, error_model="numpy")(function)
     if function.__module__ != "__main__":
         with suppress(RuntimeError):  # numba found nowhere to write
-            compiled.enable_caching()
+            compiled._cache = _CheckedCache(function)
     return cast(Callable[_P, _R], compiled)

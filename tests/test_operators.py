@@ -1,5 +1,7 @@
 """`recover` gives the same answer for an operator however it is held, or names what is wrong."""
 
+import pickle
+
 import numpy as np
 import pylops
 import pytest
@@ -182,3 +184,19 @@ def test_a_noisy_full_transform_is_not_taken_for_a_complex_signal():
     A, x = fft.fft(np.eye(128), norm="ortho"), draw_steps(128, rng)
     y = A @ x + 0.02 * (rng.standard_normal(128) + 1j * rng.standard_normal(128))
     assert snr(x, cs.recover(A, y).x) > 25
+
+
+@pytest.mark.parametrize("make", [cs.scrambled_operator, cs.coupled_operator])
+@pytest.mark.parametrize("m, n", [(3, 8), (1024, 8192)])
+def test_an_operator_and_its_transpose_survive_pickling(make, m, n):
+    A = make(m, n, seed=0)
+    for B in A, A.T:
+        copy, x, e = pickle.loads(pickle.dumps(B)), np.arange(B.shape[1]), np.arange(B.shape[0])
+        assert np.array_equal(copy @ x, B @ x) and np.array_equal(copy.T @ e, B.T @ e)
+
+
+def test_a_seed_gives_the_released_operator():
+    np.testing.assert_allclose(
+        cs.scrambled_operator(3, 8, seed=0) @ np.arange(8),
+        [5.214820062, -3.204707987, -6.384702606],
+    )

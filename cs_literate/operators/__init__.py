@@ -6,8 +6,9 @@
 __all__ = ['Matrix', 'operator', 'scrambled_operator', 'check_adjoint', 'Operator', 'SelfSolving', 'real_matrix',
            'for_complex_signals', 'as_operator', 'as_measurements']
 
-# %% ../../nbs/operators/30_operators.ipynb #58a3c188
+# %% ../../nbs/operators/30_operators.ipynb #5632ba1c
 from abc import abstractmethod
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,20 +16,34 @@ from numpy.typing import ArrayLike, DTypeLike
 from scipy import fft, sparse
 from scipy.sparse.linalg import LinearOperator
 
-from ..utils.checks import Floats, Seed, as_integer, as_numbers
+from ..utils.checks import Floats, Ints, Seed, as_integer, as_numbers
 from ..utils.spaces import Space
 
-# %% ../../nbs/operators/30_operators.ipynb #750cb390
+# %% ../../nbs/operators/30_operators.ipynb #6e32668c
 Matrix = Any  # a NumPy array, a sparse array or a LinearOperator: whatever has `@` and `.T`
 
 
-def operator(shape: tuple[int, int], apply: Any, adjoint: Any) -> Matrix:
-    "A real operator from two functions of a flat vector."
-    return LinearOperator(
-        shape, lambda x: apply(x.ravel()), lambda e: adjoint(e.ravel()), dtype=float
-    )
+def _on_flat(function: Any, x: Floats) -> Any:
+    return function(x.ravel())
 
-# %% ../../nbs/operators/30_operators.ipynb #e4f3b009
+
+def operator(shape: tuple[int, int], apply: Any, adjoint: Any) -> Matrix:
+    "A real operator from two functions of a flat vector. It can be pickled if they can."
+    return LinearOperator(shape, partial(_on_flat, apply), partial(_on_flat, adjoint), dtype=float)
+
+# %% ../../nbs/operators/30_operators.ipynb #511c1f23
+def _scramble(signs: Floats, rows: Ints, x: Floats) -> Floats:
+    mixed = signs[1] * fft.dct(signs[0] * x, norm="ortho", overwrite_x=True)
+    return np.asarray(fft.dct(mixed, norm="ortho", overwrite_x=True)[rows])
+
+
+def _unscramble(signs: Floats, rows: Ints, e: Floats) -> Floats:
+    full = np.zeros(signs.shape[1], np.result_type(e, float))
+    full[rows] = e
+    mixed = signs[1] * fft.idct(full, norm="ortho", overwrite_x=True)
+    return np.asarray(signs[0] * fft.idct(mixed, norm="ortho", overwrite_x=True))
+
+
 def scrambled_operator(
     m: int,  # measurements
     n: int,  # samples
@@ -39,18 +54,7 @@ def scrambled_operator(
     m = as_integer(m, "m", 1, n)
     signs, rows = rng.choice([-1.0, 1.0], (2, n)), np.sort(rng.choice(n, m, replace=False))
     signs[0] *= np.sqrt(n)
-
-    def apply(x: Floats) -> Floats:
-        mixed = signs[1] * fft.dct(signs[0] * x, norm="ortho", overwrite_x=True)
-        return np.asarray(fft.dct(mixed, norm="ortho", overwrite_x=True)[rows])
-
-    def adjoint(e: Floats) -> Floats:
-        full = np.zeros(n, np.result_type(e, float))
-        full[rows] = e
-        mixed = signs[1] * fft.idct(full, norm="ortho", overwrite_x=True)
-        return np.asarray(signs[0] * fft.idct(mixed, norm="ortho", overwrite_x=True))
-
-    return operator((m, n), apply, adjoint)
+    return operator((m, n), partial(_scramble, signs, rows), partial(_unscramble, signs, rows))
 
 # %% ../../nbs/operators/30_operators.ipynb #edddc597
 def check_adjoint(A: Any) -> bool:

@@ -1,6 +1,7 @@
 """State evolution, sweeps and coupled operators: edge cases, workers and interruptions."""
 
 import sqlite3
+from contextlib import closing
 
 import joblib
 import numpy as np
@@ -12,6 +13,7 @@ from cs_literate.limits.coupling import coupled_operator, default_band
 from cs_literate.limits.evolution import state_evolution, threshold_rate
 from cs_literate.limits.phase import l1_rate, sweep
 from cs_literate.operators import check_adjoint
+from cs_literate.utils.checkpoints import Store
 
 SPARSE = cs.Sparse(0.1)
 SMALL = dict(sources=SPARSE, rates=[0.1, 0.6], n=64, draws=3)
@@ -151,3 +153,25 @@ def test_coupling_knows_its_error(rate, noise_std):
     assert not found.exact and found.reliable == (noise_std > 0)
     assert found.rmse == pytest.approx(np.std(found.x - x), rel=0.2)
     assert noise_std == 0 or found.noise_std == pytest.approx(noise_std, rel=0.2)
+
+
+@pytest.mark.parametrize("backend", ["multiprocessing", "threading", "loky", "sequential"])
+def test_every_backend_gives_the_same_sweep(backend):
+    for method in "known", lambda A, y: least_norm(A, y):
+        with joblib.parallel_config(backend=backend):
+            spread = sweep(**SMALL, method=method, n_jobs=2)
+        assert np.array_equal(spread.errors, sweep(**SMALL, method=method).errors)
+
+
+def fails_at_the_high_rate(A, y):
+    if len(y) > 32:
+        raise RuntimeError("stopped")
+    return least_norm(A, y)
+
+
+def test_a_backend_that_cannot_stream_still_saves_as_it_goes(tmp_path):
+    options = dict(SMALL, draws=20, method=fails_at_the_high_rate, checkpoint=tmp_path / "sweep.db")
+    with joblib.parallel_config(backend="multiprocessing"), pytest.raises(RuntimeError):
+        sweep(**options, n_jobs=2)
+    with closing(Store(options["checkpoint"])) as store:
+        assert len(store.outcomes) >= 10

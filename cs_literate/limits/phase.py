@@ -6,14 +6,14 @@
 __all__ = ['MAX_ENTRIES', 'Method', 'Draw', 'Success', 'EXACT', 'l1_rate', 'chance_interval', 'Job', 'relative_error', 'trial',
            'run_trials', 'PhaseDiagram', 'sweep']
 
-# %% ../../nbs/limits/46_phase.ipynb #c602aa90
+# %% ../../nbs/limits/46_phase.ipynb #65e8de62
 import re
 import warnings
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
@@ -143,6 +143,28 @@ def trial(job: Job, model: Blend | None) -> Outcome:
         raise TypeError(f"success must return True or False, not {type(won).__name__}")
     return Outcome(error, bool(won))
 
+# %% ../../nbs/limits/46_phase.ipynb #e121512d
+_BATCH = 4  # trials a worker: enough to even out their lengths, and little to lose if interrupted
+
+
+def _as_finished(calls: list[partial[Outcome]], n_jobs: int | None) -> Iterator[Outcome]:
+    "The result of each call, in order, as soon as joblib's backend can give it."
+    from joblib import Parallel, delayed, effective_n_jobs, wrap_non_picklable_objects
+
+    try:
+        streaming = Parallel(n_jobs, return_as="generator")
+    except ValueError:  # this backend cannot stream; any other fault is raised again below
+        pass
+    else:
+        yield from streaming(delayed(call.func)(*call.args) for call in calls)
+        return
+    with Parallel(n_jobs) as parallel:
+        size = _BATCH * effective_n_jobs(n_jobs)
+        for start in range(0, len(calls), size):
+            # It also uses plain pickle, which refuses a lambda.
+            batch = map(wrap_non_picklable_objects, calls[start : start + size])
+            yield from parallel(delayed(call)() for call in batch)
+
 # %% ../../nbs/limits/46_phase.ipynb #a003936b
 def _migrate(store: Store, key: str, job: Job) -> None:
     "Copy `job`'s outcome from format 1, if it is there. That format knew only the default test."
@@ -153,12 +175,11 @@ def _migrate(store: Store, key: str, job: Job) -> None:
             error = relative_error(error, x, job.source)
         store.add(key, Outcome(error, error <= EXACT))
 
-# %% ../../nbs/limits/46_phase.ipynb #cc3d1483
+# %% ../../nbs/limits/46_phase.ipynb #7e22f838
 def run_trials(
     jobs: list[Job], n_jobs: int | None, checkpoint: Checkpoint, progress: bool
 ) -> list[Outcome]:
     "Each job's outcome, from the checkpoint if it is there."
-    from joblib import Parallel, delayed
     from tqdm.auto import tqdm
 
     keys = [str(i) if checkpoint is None else key_of(job) for i, job in enumerate(jobs)]
@@ -169,8 +190,8 @@ def run_trials(
         todo = {key: job for key, job in zip(keys, jobs, strict=True) if key not in store.outcomes}
         told = {id(job.source): job.source for job in todo.values() if job.method == "known"}
         models = {which: as_blend(source) for which, source in told.items()}
-        calls = (delayed(trial)(job, models.get(id(job.source))) for job in todo.values())
-        outcomes = Parallel(n_jobs, return_as="generator")(calls)
+        calls = [partial(trial, job, models.get(id(job.source))) for job in todo.values()]
+        outcomes = _as_finished(calls, n_jobs)
         bar = tqdm(outcomes, "sweep", len(todo), leave=False, delay=3, disable=not progress)
         for key, outcome in zip(todo, bar, strict=True):
             store.add(key, outcome)

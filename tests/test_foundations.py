@@ -8,6 +8,7 @@ import pytest
 
 from cs_literate.theory.empirical import block_keys, empirical_distribution
 from cs_literate.theory.entropy import conditional_entropy, entropy
+from cs_literate.theory.parsing import lz78_parse
 from cs_literate.theory.quantization import Grid, quantize
 from cs_literate.theory.tangent import tangent_weights
 from cs_literate.theory.weights import Weights, learn_weights
@@ -104,3 +105,45 @@ def test_tangent_at_a_size_no_dense_table_could_hold():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+LARGE = {
+    "int64": np.array([2**60, 2**60 + 1, 2**60 + 2, 2**60 + 3]),
+    "negative": np.array([-(2**63), 1 - 2**63, 2**63 - 2, 2**63 - 1]),
+    "uint64": np.array([0, 2**64 - 3, 2**64 - 2, 2**64 - 1], np.uint64),
+    "no common type": [-1, 2**63, 2**63 + 1, 2**63 + 2],
+    "over 64 bits": [-(2**80) - 1, -(2**80), 2**80, 2**80 + 1],
+    "beside a float": [0.5, 2**53, 2**53 + 1, 2**53 + 2],
+    "series": pd.Series([2**60, 2**60 + 1, 2**60 + 2, 2**60 + 3]),
+}
+
+
+@pytest.mark.parametrize("kind", LARGE)
+def test_large_integers_stay_distinct(kind):
+    u = LARGE[kind]
+    exact = np.asarray(u, dtype=object).tolist()
+    assert conditional_entropy(u, 0) == 2
+    assert empirical_distribution(u, 0)[0].ravel().tolist() == exact
+    assert quantize(u, 3).tolist() == exact
+    assert lz78_parse(u).tolist() == [1, 2, 3, 4]
+
+
+def test_ordinary_integers_still_come_back_as_floats():
+    assert quantize([1, 2], 0).dtype == empirical_distribution([1, 2], 0)[0].dtype == float
+    assert quantize(2**60 + 1, 0).item() == 2**60 + 1
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.int64, np.uint64])
+def test_keys_order_integers_of_any_type(dtype):
+    ends = np.iinfo(dtype)
+    blocks = np.array([[0, ends.min], [0, ends.max - 1], [0, ends.max], [1, ends.min]], dtype)
+    assert (np.diff(block_keys(blocks)) > 0).all()
+
+
+@pytest.mark.parametrize("low", [2**60, -(2**60), 2**64 - 2**13])
+def test_a_large_integer_falls_in_its_own_cell(low):
+    offsets = range(0, 2**13, 127)
+    x = [low + offset for offset in offsets]
+    assert Grid(2, low, low + 2**13).cells(x).tolist() == [offset >> 11 for offset in offsets]
+    with pytest.raises(ValueError, match="subtract an offset"):
+        Grid(13, low, low + 2**13)

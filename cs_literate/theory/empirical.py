@@ -5,19 +5,19 @@
 # %% auto #0
 __all__ = ['symbols', 'windows', 'block_keys', 'Counts', 'tally', 'empirical_distribution', 'locate']
 
-# %% ../../nbs/theory/02_empirical.ipynb #6e33dc3c
-from typing import NamedTuple
+# %% ../../nbs/theory/02_empirical.ipynb #b721f531
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ..utils.checks import Floats, Ints, as_integer, as_signal
+from ..utils.checks import Floats, Ints, as_exact, as_integer, as_line
 
-# %% ../../nbs/theory/02_empirical.ipynb #503c7eea
-def symbols(u: ArrayLike) -> tuple[Floats, Ints]:
+# %% ../../nbs/theory/02_empirical.ipynb #e6788c52
+def symbols(u: ArrayLike, name: str = "u") -> tuple[NDArray[Any], Ints]:
     "The distinct values in `u`, in order, and `u` written as positions in that list."
-    signal = as_signal(u, "u")
+    signal = as_line(as_exact(u, name), name)
     alphabet = np.unique(signal)
     return alphabet, np.searchsorted(alphabet, signal)
 
@@ -29,7 +29,7 @@ def windows(sequence: Ints, k: int) -> Ints:
         raise ValueError(f"order k={k} needs more than {k} samples, but there are {len(sequence)}")
     return sliding_window_view(sequence, k + 1)
 
-# %% ../../nbs/theory/02_empirical.ipynb #29e3481f
+# %% ../../nbs/theory/02_empirical.ipynb #cbcca1cf
 def block_keys(blocks: Ints) -> Ints:
     "One integer for each row, ordered as the rows are in a dictionary."
     keys, bound = np.zeros(len(blocks), dtype=np.int64), 1
@@ -41,7 +41,7 @@ def block_keys(blocks: Ints) -> Ints:
         if bound * base >= 2**63:
             column, least, base = np.searchsorted(np.unique(column), column), 0, len(keys)
         keys *= base
-        keys += column - least
+        keys += column.astype(np.int64, copy=False) - least
         bound *= base
     return keys
 
@@ -67,11 +67,11 @@ def tally(blocks: Ints, amounts: Floats | None = None) -> Counts:
     _, first, group = np.unique(block_keys(blocks), return_index=True, return_inverse=True)
     return Counts(blocks[first], np.bincount(group, amounts).astype(float))
 
-# %% ../../nbs/theory/02_empirical.ipynb #4c7fdb47
+# %% ../../nbs/theory/02_empirical.ipynb #4598497d
 def empirical_distribution(
     u: ArrayLike,  # a sequence of symbols, such as a quantized signal
     k: int,  # the order: blocks have k + 1 symbols
-) -> tuple[Floats, Floats]:
+) -> tuple[NDArray[Any], Floats]:
     "The blocks that occur in `u`, one to a row, and the frequency of each."
     alphabet, sequence = symbols(u)
     table = tally(windows(sequence, k))

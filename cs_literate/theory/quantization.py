@@ -5,23 +5,26 @@
 # %% auto #0
 __all__ = ['quantize', 'check_interval', 'Grid']
 
-# %% ../../nbs/theory/01_quantization.ipynb #4c16ac3e
+# %% ../../nbs/theory/01_quantization.ipynb #314cd934
+import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ..utils.checks import Floats, Ints, as_integer, as_real, as_scalar
+from ..utils.checks import Floats, Ints, as_exact, as_integer, as_real, as_scalar
 
-# %% ../../nbs/theory/01_quantization.ipynb #6624304c
+# %% ../../nbs/theory/01_quantization.ipynb #d6de1c9e
 def quantize(
     x: ArrayLike,  # real numbers, of any shape
     b: int,  # bits kept after the binary point
-) -> Floats:
-    "Round `x` down to a multiple of `2**-b`."
-    values, M = as_real(x, "x"), 2.0 ** as_integer(b, "b", 0, 512)
-    whole = np.abs(values) >= 2.0**52  # no fraction to drop, and scaling could overflow
-    return np.where(whole, values, np.floor(np.where(whole, 0, values) * M) / M)[()]
+) -> NDArray[Any]:
+    "Round `x` down to a multiple of `2**-b`. Gives floats, but integers past 2**53 stay exact."
+    z, M = as_exact(x, "x").copy(), 2.0 ** as_integer(b, "b", 0, 512)
+    small = (z > -(2**52)) & (z < 2**52)  # the rest have no fraction, and scaling could overflow
+    z[small] = np.floor(z[small].astype(float) * M) / M
+    return z[()]
 
 # %% ../../nbs/theory/01_quantization.ipynb #785d16e7
 def check_interval(low: float, high: float) -> None:
@@ -29,7 +32,7 @@ def check_interval(low: float, high: float) -> None:
     if as_scalar(low, "low") >= as_scalar(high, "high"):
         raise ValueError(f"low must be less than high, but low={low} and high={high}")
 
-# %% ../../nbs/theory/01_quantization.ipynb #385bcaa5
+# %% ../../nbs/theory/01_quantization.ipynb #6e56977c
 @dataclass(frozen=True)
 class Grid:
     "The interval from `low` up to `high`, cut into `2**b` equal cells."
@@ -41,6 +44,12 @@ class Grid:
     def __post_init__(self) -> None:
         object.__setattr__(self, "b", as_integer(self.b, "b", 1, 48))
         check_interval(self.low, self.high)
+        furthest = math.nextafter(max(abs(self.low), abs(self.high)), 0)
+        if (self.high - self.low) / self.size < math.ulp(furthest):
+            raise ValueError(
+                f"floats cannot tell 2**{self.b} cells apart between {self.low} and {self.high}; "
+                "subtract an offset from the signal, or lower b"
+            )
 
     @property
     def size(self) -> int:

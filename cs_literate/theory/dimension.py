@@ -29,6 +29,79 @@ def redraw_entropy(
     same = 1 - p + p / M
     return -same * math.log2(same) - (M - 1) * p / M * math.log2(p / M) if p else 0.0
 
+# %% ../../nbs/theory/08_dimension.ipynb #ccdf92a0
+_GAP = 4  # a factor in size; any wider, and small true jumps fill the gap above noise of 0.001
+_EMPTY = 1 / 8  # of the smaller side; a log-normal tail with sigma = 5 puts over twice that in it
+_LUCK = 4  # distances added to a narrow gap, since the thin end of a tail has such gaps by chance
+_LAGS = 3  # how far back a sample may find its twin: the longest context tried by default
+
+
+def _nearest(x: Floats) -> tuple[Floats, Ints]:
+    "The distance from each sample to the nearest in value of the few before it; and which that is."
+    distance, twin = np.full(len(x), np.inf), np.arange(len(x))
+    for lag in range(1, _LAGS + 1):
+        step = np.abs(x[lag:] - x[:-lag])
+        closer = np.flatnonzero(step < distance[lag:])
+        distance[closer + lag], twin[closer + lag] = step[closer], closer
+    return distance, twin
+
+
+def _dust_size(distance: Floats) -> float:
+    "The middle of the lowest gap in the sizes of the distances, or 0 if they have none."
+    sizes = np.sort(distance[(distance > 0) & (distance < np.inf)])
+    below, reach = (np.searchsorted(sizes / f, sizes, "right") for f in (1, _GAP))
+    logs = np.log(sizes) / math.log(_GAP)
+    width = np.maximum(1, np.diff(logs, append=logs[-1:]))  # of the empty stretch above each size
+    inside = reach - below + np.maximum(1, _LUCK / width)
+    sides = np.minimum(below, len(sizes) - reach)
+    gaps = np.flatnonzero(inside <= _EMPTY * sides)
+    if not len(gaps):
+        return 0.0
+    lowest = gaps[gaps < reach[gaps[0]] + 1]
+    return float(sizes[lowest[inside[lowest].argmin()]]) * math.sqrt(_GAP)
+
+# %% ../../nbs/theory/08_dimension.ipynb #36414999
+_ALONE = (
+    1000  # dust sizes of empty axis: two true values are rarely so close and so far from others
+)
+_ROUNDING = 2.0**-40  # of the range: a few thousand times the rounding of one float operation
+_MARKERS = 2  # a code for missing data, or the two rails of a sensor, is no signal
+
+
+def _piles(values: Floats, counts: Ints, dust: float) -> NDArray[np.bool_]:
+    "Which values belong to a blurred exact value: one far from all others, or far commoner."
+    total = np.concatenate([[0], np.cumsum(counts)])
+    near, around, far = (
+        total[np.searchsorted(values, values + r, "right")]
+        - total[np.searchsorted(values, values - r)]
+        for r in (dust, _GAP * dust, _ALONE * dust)
+    )
+    return np.asarray((near == far) | ((2 * near > around) & (near**2 > total[-1])))
+
+
+def _without_dust(alphabet: NDArray[Any], sequence: Ints) -> tuple[NDArray[Any], Ints]:
+    "The signal with its near repeats made exact, if faint noise is all that tells them apart."
+    exact = alphabet if alphabet.dtype == float else alphabet.astype(object) - int(alphabet[0])
+    values = exact.astype(float) / (2 * _ALONE)  # so that no distance or reach overflows
+    x, n = values[sequence], len(sequence)
+    distance, twin = _nearest(x)
+    dust = _dust_size(distance)
+    if not dust or (_novelty(sequence) <= 4 / n and dust > _ROUNDING * np.ptp(values)):
+        return alphabet, sequence  # no noise, or a fixed set of values of which some are close
+    piled = _piles(values, np.bincount(sequence), dust)
+    starts = np.append(True, (np.diff(values) > dust) | ~piled[1:] | ~piled[:-1])
+    first, group = np.flatnonzero(starts), np.cumsum(starts) - 1
+    middle = (first + np.append(first[1:], len(values))) // 2
+    twin = np.where((distance > dust) | piled[sequence], np.arange(n), twin)
+    while not np.array_equal(twin, earlier := twin[twin]):  # follow each chain to its start
+        twin = earlier
+    merged = middle[group[sequence[twin]]]
+    wanders = np.quantile(np.abs(values[merged] - x), 1 - _EMPTY) > dust  # a ramp is not noise
+    if wanders or len(values) - np.bincount(group).max() <= _MARKERS:
+        return alphabet, sequence
+    kept, sequence = symbols(merged)
+    return alphabet[kept.astype(int)], sequence
+
 # %% ../../nbs/theory/08_dimension.ipynb #d3ac3687
 def _spread(alphabet: NDArray[Any]) -> Floats:
     "Map sorted, distinct values onto [0, 1) by straight pieces that hold equally many."
@@ -63,7 +136,7 @@ def _surprise(cells: Ints, k: int) -> tuple[Floats, float]:
     local = np.log2(total / count) + (1 / count - 1 / total) / (2 * math.log(2))
     return np.array([part.mean() for part in np.array_split(local, 16)]), _novelty(joint)
 
-# %% ../../nbs/theory/08_dimension.ipynb #616fb99c
+# %% ../../nbs/theory/08_dimension.ipynb #2349a4e3
 class _Rung(NamedTuple):
     slope: float  # the entropy at b bits, less the entropy at b - 1
     error: float
@@ -74,9 +147,13 @@ def _ladder(unit: Floats, sequence: Ints, k: int) -> dict[int, _Rung]:
     "The slope at order k for b = 3, 4, ..., as far as the sample supports. Rung 3 is always there."
     rungs: dict[int, _Rung] = {}
     below, last, last_change = np.zeros(16), 0.0, 0.0
-    for b in range(1, 49):
+    first, second = (np.bincount(h, minlength=len(unit)) for h in np.array_split(sequence, 2))
+    atoms = np.flatnonzero(np.minimum(first, second) > math.sqrt(len(sequence)))
+    for b in range(49):
         edges = np.diff(np.floor(unit * 2.0**b), prepend=-np.inf) > 0
-        here, novelty = _surprise(np.cumsum(edges, dtype=np.int64)[sequence], k)
+        cells = np.cumsum(edges, dtype=np.int64)
+        cells[atoms] = cells[-1] + 1 + np.arange(len(atoms))
+        here, novelty = _surprise(cells[sequence], k)
         slope, noise = float(np.mean(here - below)), float(np.std(here - below, ddof=1)) / 4
         rare = 4 / len(sequence)  # events this rare may not have happened yet
         supported = novelty <= 0.05 * slope + rare
@@ -154,7 +231,7 @@ class Dimension(float):
             basis += f"; choosing among exact values takes a rate of about {rate:.2f}"
         return f"{self:.3f} ± {self.error:.3f} ({basis})"
 
-# %% ../../nbs/theory/08_dimension.ipynb #24a099d9
+# %% ../../nbs/theory/08_dimension.ipynb #f7874193
 def _estimate(alphabet: NDArray[Any], sequence: Ints, max_order: int) -> Dimension:
     n, novelty = len(sequence), _novelty(sequence)
     if novelty <= 4 / n:  # each half of the sample shows the same values
@@ -185,6 +262,7 @@ def information_dimension(
         raise ValueError(
             f"x is too short to tell: it has {len(sequence)} samples, and 32 is the least"
         )
+    alphabet, sequence = _without_dust(alphabet, sequence)
     estimate = _estimate(alphabet, sequence, max_order)
     estimate.discrete_rate = _discrete_rate(sequence)
     if not estimate.reliable:

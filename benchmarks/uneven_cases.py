@@ -27,38 +27,38 @@ class Case(NamedTuple):
     y: NDArray[Any]
 
 
-def _gaps(rng: Generator, count: int = 6, length: int = 12) -> Floats:
+def _gaps(rng: Generator, n: int, count: int = 6, length: int = 12) -> Floats:
     "Every sample but a few runs, which may overlap."
-    lost = rng.choice(N, count, replace=False)[:, None] + np.arange(length) - length // 2
-    return np.eye(N)[~np.isin(np.arange(N), lost)]
+    lost = rng.choice(n, count, replace=False)[:, None] + np.arange(length) - length // 2
+    return np.eye(n)[~np.isin(np.arange(n), lost)]
 
 
-def _fourier(rng: Generator) -> NDArray[np.complex128]:
+def _fourier(rng: Generator, n: int) -> NDArray[np.complex128]:
     "The mean and a third of the frequencies, each drawn with odds of 1/frequency."
-    frequencies = np.arange(1, N // 2)
+    frequencies = np.arange(1, n // 2)
     odds = 1 / frequencies
-    chosen = rng.choice(frequencies, N // 6, replace=False, p=odds / odds.sum())
-    return fft.fft(np.eye(N)[np.sort(np.append(chosen, 0))])
+    chosen = rng.choice(frequencies, n // 6, replace=False, p=odds / odds.sum())
+    return fft.fft(np.eye(n)[np.sort(np.append(chosen, 0))])
 
 
-def _twins(rng: Generator, every: int = 20) -> Floats:
+def _twins(rng: Generator, n: int, every: int = 20) -> Floats:
     "Gaussian, but some columns equal their neighbour, so only the pair's sum is seen."
-    columns = np.arange(N)
-    return rng.standard_normal((N // 2, N))[:, columns - (columns % every == 1)]
+    columns = np.arange(n)
+    return rng.standard_normal((n // 2, n))[:, columns - (columns % every == 1)]
 
 
-def _centred(rng: Generator, decimals: int = 4) -> Floats:
+def _centred(rng: Generator, n: int, decimals: int = 4) -> Floats:
     "Rows that summed to zero until they were rounded, as by saving them as text."
-    rows = rng.standard_normal((N // 2, N))
+    rows = rng.standard_normal((n // 2, n))
     return np.round(rows - rows.mean(axis=1)[:, None], decimals)
 
 
-def operators(rng: Generator) -> dict[str, NDArray[Any]]:
-    "Thirteen matrices of N columns, by name."
-    lag = np.subtract.outer(np.arange(N), np.arange(N))
+def operators(rng: Generator, n: int = N) -> dict[str, NDArray[Any]]:
+    "Thirteen matrices of n columns, by name."
+    lag = np.subtract.outer(np.arange(n), np.arange(n))
     near = np.abs(lag) <= 25  # six widths of the wider kernel
     blur = near * np.exp(-0.5 * (lag / 3) ** 2)
-    walsh = linalg.hadamard(N, dtype=float)
+    walsh = linalg.hadamard(n, dtype=float)
     walsh = walsh[np.count_nonzero(np.diff(walsh), axis=1).argsort()]  # slowest rows first
     return {
         "blur": blur,
@@ -66,14 +66,14 @@ def operators(rng: Generator) -> dict[str, NDArray[Any]]:
         "decay": (lag >= 0) * 0.95 ** np.abs(lag),
         "integral": (lag >= 0).astype(float),
         "ricker": near * (1 - (lag / 4) ** 2) * np.exp(-0.5 * (lag / 4) ** 2),
-        "fourier": _fourier(rng),
-        "low_hadamard": walsh[: N // 4],
-        "hadamard": np.vstack([walsh[0], rng.permutation(walsh[1:])[: N // 2]]),
-        "gaps": _gaps(rng),
-        "binary": rng.binomial(1, 0.03, (N // 3, N)).astype(float),
-        "twins": _twins(rng),
-        HONESTY_ONLY: _centred(rng),
-        "square": rng.standard_normal((N - 20, N)),
+        "fourier": _fourier(rng, n),
+        "low_hadamard": walsh[: n // 4],
+        "hadamard": np.vstack([walsh[0], rng.permutation(walsh[1:])[: n // 2]]),
+        "gaps": _gaps(rng, n),
+        "binary": rng.binomial(1, 0.03, (n // 3, n)).astype(float),
+        "twins": _twins(rng, n),
+        HONESTY_ONLY: _centred(rng, n),
+        "square": rng.standard_normal((n - 20, n)),
     }
 
 
@@ -88,12 +88,12 @@ def _steps(rng: Generator) -> Floats:
     return rng.random(EVENTS + 1).repeat(np.diff(jumps, prepend=0, append=N))
 
 
-def measure(A: NDArray[Any], x: Floats, rng: Generator) -> NDArray[Any]:
+def measure(A: NDArray[Any], x: Floats, rng: Generator, share: float = NOISE_SHARE) -> NDArray[Any]:
     "A x with noise. x's offset does not count towards the spread that sets the noise level."
     noise = rng.standard_normal(len(A))
     if np.iscomplexobj(A):
         noise = (noise + 1j * rng.standard_normal(len(A))) / np.sqrt(2)
-    return A @ x + NOISE_SHARE * np.std(A @ (x - x.mean())) * noise
+    return A @ x + share * np.std(A @ (x - x.mean())) * noise
 
 
 def draw_windows(

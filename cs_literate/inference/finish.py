@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Solver', 'LSQR_STEPS', 'SAFE_PIVOT', 'PROBE_TOLERANCE', 'DOUBLE_SLACK', 'LOOSE_SLACK', 'ROUNDED_SLACK', 'MIN_SPARE',
-           'SPARE_SHARE', 'UNSEEN', 'HIDDEN', 'EXACT', 'least_squares', 'sensitivity', 'is_rounded', 'allowance',
-           'finish']
+           'SPARE_SHARE', 'UNSEEN', 'HIDDEN', 'TIED', 'EXACT', 'restricted', 'least_squares', 'sensitivity',
+           'is_rounded', 'allowance', 'finish']
 
 # %% ../../nbs/inference/35_finish.ipynb #e7cd20d7
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from scipy.linalg.blas import dtrsv
 from scipy.sparse.linalg import lsqr
 
 from .linear import Estimate, Problem
-from ..models import Model, Subspace
+from ..models import Model, Subspace, spikes_and_jumps, tied
 from ..operators import Matrix, operator
 from ..utils.checks import Floats
 
@@ -27,16 +27,21 @@ LSQR_STEPS = 500  # enough for a condition number of 30; the fit is tested in an
 SAFE_PIVOT = 1e-4  # a column keeping less of its energy costs the normal equations too many digits
 
 
+def restricted(A: Matrix, space: Subspace) -> Matrix:
+    "A as a map from the coordinates of `space`: dense if A is."
+    if isinstance(A, np.ndarray) and len(space.start):
+        return space.gather(A)
+    return operator(
+        (A.shape[0], len(space.start)),
+        lambda c: A @ space.expand(c),
+        lambda e: space.gather((A.T @ e)[None])[0],
+    )
+
+
 def least_squares(A: Matrix, space: Subspace) -> tuple[Matrix, Solver]:
     "A restricted to `space`, and a function that solves with it to a given tolerance."
-    if not isinstance(A, np.ndarray) or len(space.start) == 0:
-        B = operator(
-            (A.shape[0], len(space.start)),
-            lambda c: A @ space.expand(c),
-            lambda e: space.gather((A.T @ e)[None])[0],
-        )
+    if not isinstance(B := restricted(A, space), np.ndarray):
         return B, lambda e, tol: lsqr(B, e, atol=tol, btol=tol, conlim=0, iter_lim=LSQR_STEPS)[0]
-    B = space.gather(A)
     gram = B.T @ B
     with suppress(np.linalg.LinAlgError):
         upper = np.linalg.cholesky(gram).T
@@ -82,9 +87,10 @@ def allowance(problem: Problem, last: bool) -> float:
     spread = problem.scale * np.sqrt(problem.traits.energy)
     return float(DOUBLE_SLACK * linalg.norm(problem.y) + slack * spread)
 
-# %% ../../nbs/inference/35_finish.ipynb #64c0fc03
+# %% ../../nbs/inference/35_finish.ipynb #1a58860f
 MIN_SPARE, SPARE_SHARE = 3, 0.02  # measurements that must be left over, and their share of m
 UNSEEN, HIDDEN = 1e-14, 1e-4  # a move's energy over a column's, and what is left of a unit probe
+TIED = 1e-6  # of x's range: neighbours this close are equal
 EXACT = 1e-8  # squared error over variance: 80 dB
 
 
@@ -92,7 +98,12 @@ def finish(problem: Problem, space: Subspace, model: Model, last: bool = True) -
     "The signal in `space` that reproduces y, if there is one and it has measurements to spare."
     traits, y = problem.traits, problem.y
     spare = traits.m - len(space.start)
-    if spare < max(MIN_SPARE, SPARE_SHARE * traits.m):
+    piled = (
+        0  # readings that may have been clipped, which any fit with parameters to burn can match
+    )
+    if spare < traits.m / 2:
+        piled = int(np.sum(y == y.max()) + np.sum(y == y.min())) - 2
+    if spare - piled < max(MIN_SPARE, SPARE_SHARE * traits.m):
         return None
     A, n = traits.held, traits.n
     B, solve = least_squares(A, space)
@@ -105,6 +116,10 @@ def finish(problem: Problem, space: Subspace, model: Model, last: bool = True) -
     hidden, sway, faintest = sensitivity(A, space, B, solve)
     mse = noise_var * sway
     unique = bool(faintest > UNSEEN * traits.energy / n and np.ptp(hidden) <= HIDDEN)
+    runs = np.r_[0, np.abs(np.diff(x)) > TIED * np.ptp(x)].cumsum()
+    if unique and runs[-1] + 1 < len(space.start):  # x is simpler than the model saw
+        simpler = finish(problem, tied(x, runs, spikes_and_jumps), model, last)
+        unique = simpler is None or simpler.unique
     if unique and mse + miss**2 / n / faintest > EXACT * max(x.var(), 1e-12 * x[0] ** 2):
         return None
     return Estimate(

@@ -40,7 +40,7 @@ def iterate(step: LinearStep, model: Model, guess: Floats) -> Iterator[Round]:
 # %% ../../nbs/inference/34_passing.ipynb #f63657e6
 def average(estimates: Sequence[Estimate], weights: Sequence[float] | Floats) -> Estimate:
     "The weighted mean of `estimates`, with the last one's model. Disagreement adds to `var`."
-    means, variances, models, *tests, _, _ = zip(*estimates, strict=True)
+    means, variances, models, *tests, _, _, _, _ = zip(*estimates, strict=True)
     mean = np.dot(weights, means)
     var = np.dot(weights, np.add(variances, np.subtract(means, mean) ** 2))
     return Estimate(mean, var, models[-1], *(np.dot(weights, part) for part in tests))
@@ -61,6 +61,7 @@ def settle(
     attempt: Callable[[Belief, bool], Estimate | None] = lambda belief, last: None,
     patience: int = 20,  # steps to wait for progress
     hopeless: float = np.inf,  # give up sooner if the error will not get below this
+    review: Callable[[Estimate, Belief, Message], Estimate] = lambda found, *last_round: found,
 ) -> Estimate:
     "Follow `rounds` until they stop improving, or until an `attempt` to finish exactly succeeds."
     best, since, count, errors = np.inf, 0, 0, deque[float](maxlen=RECENT + 1)
@@ -89,4 +90,4 @@ def settle(
                 return finished
             tiny = error / RETRY
         if last:
-            return recent
+            return review(recent, belief, message)

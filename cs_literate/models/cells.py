@@ -151,7 +151,7 @@ class Cells(Model):
 
     @property
     def parameter_count(self) -> int:
-        cells = len(self.var) + len(self.chain.symbol)
+        cells = len(self.var) + max(len(self.chain.symbol), len(self.chain.prob))
         return 3 * (self.trust < math.inf) + cells * self.movable
 
     @property

@@ -87,7 +87,7 @@ def allowance(problem: Problem, last: bool) -> float:
     spread = problem.scale * np.sqrt(problem.traits.energy)
     return float(DOUBLE_SLACK * linalg.norm(problem.y) + slack * spread)
 
-# %% ../../nbs/inference/35_finish.ipynb #1a58860f
+# %% ../../nbs/inference/35_finish.ipynb #dfa55987
 MIN_SPARE, SPARE_SHARE = 3, 0.02  # measurements that must be left over, and their share of m
 UNSEEN, HIDDEN = 1e-14, 1e-4  # a move's energy over a column's, and what is left of a unit probe
 TIED = 1e-6  # of x's range: neighbours this close are equal
@@ -98,9 +98,8 @@ def finish(problem: Problem, space: Subspace, model: Model, last: bool = True) -
     "The signal in `space` that reproduces y, if there is one and it has measurements to spare."
     traits, y = problem.traits, problem.y
     spare = traits.m - len(space.start)
-    piled = (
-        0  # readings that may have been clipped, which any fit with parameters to burn can match
-    )
+    # Readings that may have been clipped, which any fit with parameters to burn can match.
+    piled = 0
     if spare < traits.m / 2:
         piled = int(np.sum(y == y.max()) + np.sum(y == y.min())) - 2
     if spare - piled < max(MIN_SPARE, SPARE_SHARE * traits.m):

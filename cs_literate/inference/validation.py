@@ -22,14 +22,12 @@ from ..models import Model
 from ..models.universal import Blend, exponential_weights
 from ..utils.checks import Floats, Ints
 
-# %% ../../nbs/inference/40_validation.ipynb #0442b277
+# %% ../../nbs/inference/40_validation.ipynb #a704a110
 READINGS_PER_POWER = 48  # the sharpness grows by 1 for this many readings; tuned on recordings
 MAX_BOOST = 11  # noise narrows the ratios of errors, and adds up to this many times the sharpness
 PRIOR_READINGS = 100  # past this many readings, a model's prior weight fades
 NEGLIGIBLE = 1e-6  # a model with less weight is left out of the average
 MIN_GAP, LOST = 1.1, 1e3  # a run is hopeless this far behind in error, and this far in weight
-
-
 FEW_PARAMETERS, SAMPLES_A_PARAMETER = 15, 8  # a model with more can learn the signal by heart
 
 
@@ -81,12 +79,10 @@ class Validator:
         var = rescaled(found.var, (blend.weights @ errors) ** 2)
         return self.conclude(step, found._replace(var=var, model=blend))
 
-# %% ../../nbs/inference/40_validation.ipynb #5b42faf7
+# %% ../../nbs/inference/40_validation.ipynb #6a7e9aa3
 LEAN = 0.5  # a fit that leaves this share of the readings unused has a residual that can be trusted
 EVERY = 20  # one row in this many is hidden; hiding more would cost the fit too much
 SLOW_START = 4  # a cautious run may be this many times behind, and still win
-
-
 GLOOMIER = 4  # a model may claim this many times the stand-in's error, but no less than it
 
 

@@ -51,11 +51,28 @@ def _verdict(flags: Any) -> str:
         return f"{np.sum(flags)} of {len(flags)} signals"
     return "yes" if flags else "no"
 
-# %% ../../nbs/explorers/display.ipynb #45016807
+# %% ../../nbs/explorers/display.ipynb #1ca9f18f
 def _members(blend: Blend) -> list[tuple[str, str]]:
     order = np.argsort(-blend.weights, kind="stable")
     pairs = ((blend.weights[j], blend.members[j]) for j in order)
     return [(f"{w:.0%}", member.describe()) for w, member in pairs if w >= 0.005]
+
+
+def _dirt(result: Recovery) -> dict[str, str]:
+    "A row for the baseline and one for the readings set aside, where there are any."
+    rows, baseline, aside = {}, result.baseline, result.outliers
+    if np.any(baseline):
+        if np.iscomplexobj(baseline) and np.ndim(baseline):
+            size = f"of magnitude {_brief(np.abs(baseline))}"
+        else:
+            size = _brief(baseline)
+        rows["baseline"] = f"{size}, taken out of y"
+    if np.any(aside):
+        rows["outliers"] = f"{aside.sum()} of {aside.size} readings set aside"
+        if aside.ndim == 1:
+            where = np.flatnonzero(aside)
+            rows["outliers"] += f": {', '.join(map(str, where[:8]))}{', …' * (len(where) > 8)}"
+    return rows
 
 
 def model_html(blend: Blend) -> str:
@@ -72,6 +89,7 @@ def recovery_html(result: Recovery) -> str:
     rows = {
         "x": _samples(result),
         **{name: _brief(getattr(result, name)) for name in ("std", "rmse", "noise_std")},
+        **_dirt(result),
         **{name: _verdict(getattr(result, name)) for name in ("exact", "reliable")},
         "model": model,
     }

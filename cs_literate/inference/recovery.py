@@ -93,8 +93,16 @@ def refuse_complex_signal(found: Estimate, A: Operator, task: Search) -> None:
             "x appears to be complex: pass dtype=complex, or dtype=float if it is real"
         )
 
-# %% ../../nbs/inference/48_recover.ipynb #77707fbc
+# %% ../../nbs/inference/48_recover.ipynb #6746ecd4
 SHOWN_BY = 8  # readings; fewer cannot show that there is less noise than was stated
+
+
+def _as_stated(result: Recovery, noise_std: float, m: int) -> Recovery:
+    "`result` with the user's noise level, and a remark if its `m` readings show far less."
+    shown, message = result.noise_std, result.message
+    if shown < noise_std / 2 and m >= SHOWN_BY:
+        message += f" The measurements show less noise than noise_std: about {shown:.3g}."
+    return replace(result, noise_std=float(noise_std), message=message)
 
 
 def _solve(
@@ -120,24 +128,18 @@ def _solve(
         return search(Search(problem, watch), given, fallback, noisy)
 
     for column in columns:
-        found, left, dirt = wash(
-            problem := pose(traits, column, noise_var), solve, A.readings.parts
-        )
+        problem = pose(traits, column, noise_var)
+        found, left, dirt = wash(problem, solve, A.readings.parts)
         if not surely_real:
             refuse_complex_signal(found, A, Search(problem, watch))
         result = report(found, left, dirt, A, box, noisy)
-        if noise_std is not None:
-            shown, message = result.noise_std, result.message
-            if shown < noise_std / 2 and traits.m >= SHOWN_BY:
-                message += f" The measurements show less noise than noise_std: about {shown:.3g}."
-            result = replace(result, noise_std=float(noise_std), message=message)
-        results.append(result)
+        results.append(result if noise_std is None else _as_stated(result, noise_std, traits.m))
     result = side_by_side(results)
     if not np.all(result.reliable):
         warnings.warn(result.message, RecoveryWarning, stacklevel=3)
     return result
 
-# %% ../../nbs/inference/48_recover.ipynb #d2c767ac
+# %% ../../nbs/inference/48_recover.ipynb #b53e623e
 def recover(
     A: Any,  # m by n: an array, a sparse matrix, or a SciPy or PyLops linear operator
     y: ArrayLike,  # the m measurements, or one column of them for each signal
@@ -149,7 +151,7 @@ def recover(
     bounds: tuple[Any, Any] | None = None,  # (low, high) for x: numbers, arrays or None
     fallback: bool = True,  # False keeps `model`, even if the measurements contradict it
     callback: Callable[[Progress], object] | None = None,  # called after each step
-    progress: bool = True,  # show a progress bar when a run passes three seconds
+    progress: bool = True,  # in a terminal or a notebook, show a bar after three seconds
 ) -> Recovery:
     "Estimate the signal x from y = A x + noise."
     A = as_operator(A, shape, float if dtype is None else dtype)
@@ -157,9 +159,9 @@ def recover(
     with watching(callback, progress) as watch:
         return _solve(A, y, model, noise_std, bounds, fallback, watch, surely_real=surely_real)
 
-# %% ../../nbs/inference/48_recover.ipynb #68025120
+# %% ../../nbs/inference/48_recover.ipynb #29cfbfc0
 def denoise(
-    y: ArrayLike,  # a signal plus white noise; NaN or a mask marks a missing sample
+    y: ArrayLike,  # a signal plus white noise; NaN, None or a mask marks a missing sample
     model: Source | Blend | Model | None = None,  # as for `recover`
     noise_std: float | None = None,  # estimated if not given
     *,

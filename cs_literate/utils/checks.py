@@ -40,7 +40,7 @@ def as_numbers(values: ArrayLike, name: str, finite: bool = True) -> NDArray[np.
         raise ValueError(f"{name} contains NaN or infinite values, the first at index {where}")
     return array
 
-# %% ../../nbs/utils/checks.ipynb #5f891ee7
+# %% ../../nbs/utils/checks.ipynb #eb73d31f
 WHOLE_FLOATS = 2.0**53  # below this, every integer is a float64
 
 
@@ -85,12 +85,24 @@ def as_signal(values: ArrayLike, name: str) -> Floats:
     "`values` as one real signal."
     return as_line(as_real(values, name), name)
 
+# %% ../../nbs/utils/checks.ipynb #e6b21e46
+def _nan_for_none(values: Any) -> Any:
+    "`values`, with NaN in place of each None or pandas NA."
+    if hasattr(values, "isna") and np.asarray(values).dtype == object:
+        return values.to_numpy(object, na_value=np.nan)
+    if isinstance(values, np.ndarray) and values.dtype == object:
+        values = values.tolist()
+    if isinstance(values, list | tuple):
+        return [np.nan if v is None else v for v in values]
+    return values
+
 
 def as_gappy_signal(values: ArrayLike, name: str) -> tuple[Floats, NDArray[np.bool_]]:
-    "`values` as one real signal, and which samples are there: NaN or a mask marks a gap."
-    array = as_line(
-        as_numbers(np.ma.filled(values, 0) if np.ma.isMA(values) else values, name, False), name
-    )
+    "`values` as one real signal, and which samples are there: NaN, None or a mask marks a gap."
+    unmasked = np.ma.filled(values, 0) if np.ma.isMA(values) else values
+    array = as_line(as_numbers(_nan_for_none(unmasked), name, finite=False), name)
+    if len(infinite := np.flatnonzero(np.isinf(array))):
+        raise ValueError(f"{name} is infinite at index {infinite[0]}; use NaN for a missing sample")
     seen = ~(np.isnan(array) | np.ravel(np.ma.getmask(values)))
     if not seen.any():
         raise ValueError(f"every sample of {name} is missing")

@@ -17,6 +17,8 @@ SCRIPTS = [
     "real",
     "noise",
     "uneven",
+    "honesty",
+    "dirty",
     "large",
     "rates",
     "scale",

@@ -1,13 +1,17 @@
 """The yardsticks are right: peers reach their optimum, sources and files are what they claim."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import pywt
 from scipy import fft, optimize
 
 from benchmarks import (
+    honesty,
     large_cases,
     large_peers,
+    mixed_cases,
     peers,
     signals,
     tuning,
@@ -235,3 +239,27 @@ def test_a_file_that_could_be_misread_is_refused(data, decimal, cause, tmp_path)
     (path := tmp_path / "a.csv").write_bytes(data)
     with pytest.raises(ValueError, match=f"a.csv: .*{cause}"):
         read_column(path, decimal)
+
+
+def test_honesty_counts_each_kind_of_fault():
+    x = np.tile([1.0, -1.0], 50)
+
+    def verdict(error, claim, reliable=True, exact=False):
+        result = SimpleNamespace(x=x + error, rmse=claim, std=claim, reliable=reliable, exact=exact)
+        return honesty.judge("", x, result)
+
+    verdicts = [
+        verdict(0.01, 0.01),
+        verdict(0.01, 0.003, exact=True),  # misleading, uncovered, and not exact
+        verdict(0.01, 0.1, reliable=False),  # gloomy, and warned of for nothing
+        verdict(1e-15, 0.0, exact=True),
+        verdict(1.0, np.nan),
+    ]
+    counts = [text.split(" (")[0] for text in honesty.figures(verdicts)]
+    assert counts == ["2 of 4", "2 of 5", "2 of 4", "3 of 4", "1 of 2"]
+
+
+def test_a_mixed_case_has_the_noise_that_it_states():
+    for case in (mixed_cases.case(0, index) for index in range(6)):
+        noise = np.std(case.y - case.A @ case.x) / np.std(case.A @ (case.x - case.x.mean()))
+        assert noise == pytest.approx(10 ** (-case.noise_db / 20), rel=0.35, abs=1e-12)

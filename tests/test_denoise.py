@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.cbook import get_sample_data
 import tqdm.auto
 
 import cs_literate as cs
@@ -166,3 +167,17 @@ def test_progress_is_shown_only_on_a_terminal(call, terminal, monkeypatch):
     else:
         cs.sweep(cs.Sparse(0.05), [0.6], n=60, draws=2, n_jobs=1)
     assert call in stderr.getvalue() if terminal else stderr.getvalue() == ""
+
+
+def test_one_gap_does_not_spoil_the_rest():
+    x = np.fromfile(get_sample_data("membrane.dat", asfileobj=False), "<f4")[2000:3024]
+    y, rest = x + 0.04 * np.random.default_rng(2).standard_normal(1024), np.r_[:500, 520:1024]
+    whole = cs.denoise(y, progress=False)
+    y[500:520] = np.nan
+    gappy = cs.denoise(y, progress=False)
+    assert np.std((gappy.x - x)[rest]) < 1.1 * np.std((whole.x - x)[rest])
+
+
+def test_the_error_is_no_more_than_a_very_faint_noise():
+    result = cs.denoise([1, 5, 2], noise_std=1e-8)
+    assert result.rmse == pytest.approx(1e-8, rel=0.5) and "free of noise" not in result.message

@@ -246,3 +246,10 @@ def test_one_sample_read_many_times_has_an_error_in_its_own_units():
     A, y = np.tile(np.eye(5)[0], (6, 1)), np.random.default_rng(0).standard_normal(6)
     small, large = (caught(cs.recover, A, unit * y).rmse for unit in (1, 1e4))
     assert large == pytest.approx(1e4 * small, rel=0.01)
+
+
+@pytest.mark.parametrize("A", [np.ones((2, 24)), np.ones((12, 3)), np.eye(4, 2) * [1, 1e-3]])
+def test_readings_that_only_a_constant_and_noise_explain(A):
+    y = A.sum(axis=1) + np.r_[np.zeros(len(A) - 2), 1, -1]
+    result = caught(cs.recover, A, y)
+    assert A @ result.x == pytest.approx(A.sum(axis=1), abs=0.5) and np.isfinite(result.rmse)

@@ -63,7 +63,7 @@ COOLING, WARMING, RIDGE_STEP = 0.85, 1.5, 1.3  # the most that tau and the ridge
 SHARPNESS = 0.8  # of VAMP's tau, which smooths a little too much under an uneven A
 HEADROOM = 3  # the ridge may imply this many times the noise ceiling
 
-# %% ../../nbs/inference/37_conjugate.ipynb #f486bc18
+# %% ../../nbs/inference/37_conjugate.ipynb #03c2b339
 class Conjugate(LinearStep):
     "A cautious step for any operator. It needs only products, which conjugate gradients combine."
 
@@ -82,7 +82,9 @@ class Conjugate(LinearStep):
             np.interp(min(FIRST_USED * self.rank, FIRST_SLOPE * A.n), self.dofs, self.ridges)
         )
         change = A.solve(A.A.T @ e, ridge)
-        tau = np.mean(A.columns * change**2) / 2  # half of it may be signal
+        tau = (
+            np.mean(A.columns * change**2) / 2 + self.problem.least_tau
+        )  # half of it may be signal
         return Message(
             guess + change, tau / A.columns, guess, e, math.inf, math.inf, memory=(tau, ridge, 0)
         )

@@ -31,7 +31,7 @@ def scatter(problem: Problem) -> float:
     miss = (y - problem.traits.A @ values)[live]
     return float(miss @ miss / spare) if spare and miss @ miss > 1e-24 * y @ y else 0.0
 
-# %% ../../nbs/inference/36_direct.ipynb #c561037f
+# %% ../../nbs/inference/36_direct.ipynb #d3674d96
 KNOWN, UNKNOWN = 1e-9, 1e9  # tau over x's variance, for an exact reading and for none
 MAX_USED = 0.8  # a fit that follows the readings more closely has left no noise to measure
 MIN_FREE = 0.02  # the least share of the readings that a fit is taken to leave unused
@@ -82,7 +82,8 @@ class Direct(LinearStep):
             )
         if noise_var is None:
             noise_var = abs(float(np.mean(self._miss(found.mean) * found.residual)))
-        return found._replace(noise_var=noise_var)
+        real = noise_var / (noise_var + KNOWN * self.variance * self.weight.max())  # share of tau
+        return found._replace(var=found.var * np.where(seen, real, 1), noise_var=noise_var)
 
     def suited_to(self, model: Model) -> LinearStep:
         "This step, or if `model` needs one noise level throughout, VAMP on the same readings."

@@ -20,7 +20,7 @@ from ..models import Belief, Model, Subspace
 from ..operators.traits import Traits
 from ..utils.checks import Floats
 
-# %% ../../nbs/inference/33_linear.ipynb #d83f2b12
+# %% ../../nbs/inference/33_linear.ipynb #cd08aaae
 class Problem(NamedTuple):
     "One set of measurements, and a first idea of the signal behind them."
 
@@ -32,6 +32,11 @@ class Problem(NamedTuple):
 
     def without(self, rows: NDArray[np.bool_]) -> "Problem":
         return self._replace(traits=self.traits.rows(~rows), y=self.y[~rows])
+
+    @property
+    def least_tau(self) -> float:
+        "Far below rounding, and above 0, which no model can divide by."
+        return (1e-20 * self.scale) ** 2
 
 
 FAINT, LUCK = 10, 3  # a faint offset has under this many rows' energy; luck, in deviations
@@ -263,7 +268,7 @@ def readings(problem: Problem) -> int:
     count = len(traits.factors.power) + beyond_range(problem)[1] if traits.small else traits.m
     return min(count, traits.m - silent(problem))
 
-# %% ../../nbs/inference/33_linear.ipynb #ce77ab46
+# %% ../../nbs/inference/33_linear.ipynb #214c356b
 MISFIT = 1.25  # a model that strays from r by more than this many times tau is at odds with it
 STEEP = 0.95  # above this slope, 1 - slope is too rough to divide by unless it is exact
 
@@ -272,7 +277,7 @@ class VAMP(LinearStep):
     "Vector approximate message passing, for a small matrix or one with orthogonal rows."
 
     def __init__(self, problem: Problem):
-        traits, self.y = problem.traits, problem.y
+        traits, self.y, self.least_tau = problem.traits, problem.y, problem.least_tau
         self.A, self.basis, self.columns = traits.A, None, np.ones(traits.n)
         if traits.small:
             self.A, (self.basis, power), self.columns = traits.held, traits.factors, traits.columns
@@ -300,7 +305,7 @@ class VAMP(LinearStep):
     def _message(self, guess: Floats, claim: float) -> Message:
         e = self._miss(guess)
         step, unseen, v, ratio = self._solve(e, claim)
-        tau, r = v * unseen / (1 - unseen), guess + step / (1 - unseen)
+        tau, r = v * unseen / (1 - unseen) + self.least_tau, guess + step / (1 - unseen)
         pull = self.ones / (self.power + ratio) / self.columns.sum()
         r += (pull @ e) * (1 / max(pull @ self.ones, 1 - unseen) - 1 / (1 - unseen))
         return Message(r, tau / np.maximum(self.columns, UNREAD**-2), guess, e, claim, tau)

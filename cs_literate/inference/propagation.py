@@ -38,7 +38,7 @@ MAX_EXPONENT = 700  # a run that breaks down must not overflow
 CAUGHT_UP = 0.3  # of the readings that the laws leave unused: the sites must too, for noise to fall
 MIN_SPARE = 0.2  # of the readings that the sites leave unused: the least that the laws may leave
 
-# %% ../../nbs/inference/39_propagation.ipynb #7841bd52
+# %% ../../nbs/inference/39_propagation.ipynb #a7c6936f
 class Propagation(LinearStep):
     "Gives each of a model's shocks its own noise level. It needs a banded or a small operator."
 
@@ -70,11 +70,9 @@ class Propagation(LinearStep):
             surprise += fitted.surprise(r, tau) - gaussian
             kept = np.clip(belief.mean / (r + 1e-300), 0, MAX_KEPT)
             wanted = np.minimum(tau * kept / (1 - kept), VAGUE * scale**2)
-            # A site that was capped is too narrow for its shock, which is no fault of the fit.
-            capped = np.sum(r**2 / (var[k] + tau), where=kept == MAX_KEPT)
-            seen = seen._replace(surprise=seen.surprise - capped)
+            wanted = np.maximum(wanted, var[k] * (kept == MAX_KEPT))  # the cap must not squeeze
             var[k] = towards(var[k], wanted, SITE_DAMPING)
-            sizes[k] = np.minimum(belief.mean**2 + belief.var, tau / (1 - MAX_KEPT))
+            sizes[k] = np.minimum(belief.mean**2 + belief.var, var[k] + tau / (1 - MAX_KEPT))
             active[k], dof = belief.var > ACTIVE * tau, dof + belief.dof
             laws.append(belief.model if sites.rounds >= WARM_UP else fitted)
         now = replace(now, shocks=tuple(laws))

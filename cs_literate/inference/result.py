@@ -139,10 +139,10 @@ def judged(
         reasons.insert(0, "The measurements contradict the given model, so it was set aside.")
     return found, reasons
 
-# %% ../../nbs/inference/47_result.ipynb #f05605de
+# %% ../../nbs/inference/47_result.ipynb #4553ee05
 SPARSE_SHARE, SPARSE_REST = 0.35, 0.01  # a sparse x: past this share, this little energy is left
 SURE = 25  # a sample whose square is this many times its variance is certainly not 0
-TINY = 1e-300  # keeps a divisor from 0
+TINY = 1e-40  # of the largest square: keeps a divisor from 0
 
 
 def is_sparse(squares: Floats) -> bool:
@@ -160,6 +160,7 @@ def chance_nonzero(found: Estimate, space: Space) -> Floats | None:
         return np.asarray(x != 0, dtype=float)
     floor = np.median(found.mean)  # a fitted floor is only near 0
     squares = np.abs(space.unpack(found.mean - floor)) ** 2
+    squares, var = (part / (squares.max() + var.max()) for part in (squares, var))
     sure = squares >= min(SURE * var.mean(), squares.max())
     noise_var = np.maximum(np.median(var[sure]), var) + TINY
     odds = sure.mean() * np.sqrt(np.median(noise_var[sure]) / (squares[sure].mean() + TINY))
@@ -170,7 +171,7 @@ def chance_nonzero(found: Estimate, space: Space) -> Floats | None:
     most = np.interp(np.sqrt(squares * MEDIAN_SQUARE / (np.median(squares) + TINY)), z, chance)
     return np.asarray(np.minimum(implied, most))
 
-# %% ../../nbs/inference/47_result.ipynb #83a18c44
+# %% ../../nbs/inference/47_result.ipynb #7db18e5d
 SOLVED_DB = 120  # past this, the answer just solves the equations
 
 
@@ -203,7 +204,7 @@ def report(
     rmse, traits = float(np.sqrt(found.var.mean() * A.signals.parts)), problem.traits
     if found.exact:
         notes.insert(0, "It is exact.")
-    elif found.snr_db > SOLVED_DB and traits.m >= traits.n:
+    elif found.snr_db > SOLVED_DB and traits.m >= traits.n and not problem.noise_var:
         notes.append("It solves A x = y, taking y as free of noise. If y is noisy, give noise_std.")
     else:
         snr = f", an SNR of {found.snr_db:.0f} dB" if np.ptp(found.mean) else ""

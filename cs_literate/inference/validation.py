@@ -7,7 +7,7 @@ __all__ = ['READINGS_PER_POWER', 'MAX_BOOST', 'PRIOR_READINGS', 'NEGLIGIBLE', 'M
            'SAMPLES_A_PARAMETER', 'LEAN', 'EVERY', 'SLOW_START', 'GLOOMIER', 'FOLDS', 'MANY_GAPS', 'DRAWS', 'MIN_ERROR',
            'Validator', 'stand_in', 'SpotCheck', 'HeldOut']
 
-# %% ../../nbs/inference/40_validation.ipynb #14a110f9
+# %% ../../nbs/inference/40_validation.ipynb #733eeff7
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import compress
@@ -15,7 +15,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from .direct import by_sample
+from .direct import MIN_FREE, by_sample
 from .linear import Estimate, LinearStep, Problem, pose, rescaled
 from .passing import average
 from ..models import Model
@@ -121,7 +121,7 @@ class SpotCheck(Validator):
             var=rescaled(found.var, np.clip(found.var.mean(), shown, GLOOMIER * shown))
         )
 
-# %% ../../nbs/inference/40_validation.ipynb #8224f4a2
+# %% ../../nbs/inference/40_validation.ipynb #6be89875
 FOLDS = 5  # each fit sees four fifths of the readings, so its errors are only a little too large
 MANY_GAPS, DRAWS = 200, 200  # past this many gaps their mean is typical; draws, to find a median
 MIN_ERROR = 0.05  # of the noise variance: a smaller error cannot be told from chance
@@ -170,6 +170,21 @@ class HeldOut(Validator):
 
     def prior(self, model: Model) -> float:
         return 1.0  # a real test needs no handicap
+
+    def weigh(self, step: LinearStep, fits: Sequence[Estimate]) -> Estimate:
+        found, noise_var = super().weigh(step, fits), self.problem.noise_var
+        if self.seen.all() or not noise_var:
+            return found
+        # The best filler of gaps need not be the best remover of noise, so weigh them again.
+        values, weight = (part[self.seen] for part in by_sample(self.problem))
+
+        def own(fit: Estimate) -> Estimate:
+            spare = max(1 - np.mean(weight * fit.var[self.seen]) / noise_var, MIN_FREE)
+            return fit._replace(residual=np.sqrt(weight) * (values - fit.mean[self.seen]) / spare)
+
+        read = Validator(self.problem).weigh(step, [own(fit) for fit in fits])
+        mean, var = np.where(self.seen, (read.mean, read.var), (found.mean, found.var))
+        return found._replace(mean=mean, var=var)
 
     def typical(self, squares: Floats) -> float:
         "The median, over as many hidden stretches as there are gaps, of their mean of `squares`."

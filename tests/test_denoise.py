@@ -7,8 +7,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.cbook import get_sample_data
 import tqdm.auto
+from matplotlib.cbook import get_sample_data
 
 import cs_literate as cs
 from cs_literate.inference import recovery

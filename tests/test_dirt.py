@@ -220,3 +220,11 @@ def test_a_wild_sample_is_a_spike_of_x():
     y[50] += 10
     r = recover(np.eye(200), y)
     assert r.baseline == 0 and not r.outliers.any()
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.filterwarnings("ignore::cs_literate.RecoveryWarning")
+@pytest.mark.parametrize("reading", [0.0, 5.0])
+def test_equal_readings_accuse_none(reading):
+    result = cs.recover(np.ones((30, 5)), np.full(30, reading), progress=False)
+    assert not result.outliers.any() and result.x.sum() == pytest.approx(reading)

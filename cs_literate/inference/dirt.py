@@ -10,7 +10,7 @@ __all__ = ['Mask', 'Verdict', 'PILE', 'INNER', 'CHANCE', 'MIMICKED', 'TINY', 'BU
            'still_clipped', 'mimic', 'marks', 'hidden_wild', 'diagnose', 'Washed', 'too_much', 'trial', 'retried',
            'cured', 'subtracted', 'wash']
 
-# %% ../../nbs/inference/44_dirt.ipynb #84455ec5
+# %% ../../nbs/inference/44_dirt.ipynb #cbb5aff5
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage, special
 
-from .linear import Estimate, Problem, pose
+from .linear import ROUNDING, Estimate, Problem, pose
 from ..operators import Matrix, operator
 from ..operators.traits import Traits
 from ..utils.checks import Floats
@@ -209,7 +209,7 @@ def hidden_wild(traits: Traits, found: Estimate) -> Mask:
     peaks = shares == ndimage.maximum_filter1d(shares, 3)  # no smaller than either neighbour
     return np.asarray(plain & peaks & (shares > PEER * shares.max()) & (scores(shares) > GLARING))
 
-# %% ../../nbs/inference/44_dirt.ipynb #9b48331a
+# %% ../../nbs/inference/44_dirt.ipynb #9873129a
 UNEVEN_FLOOR = 0.05  # of y's spread: under an uneven A, a model's own errors have a heavy tail
 RESOLUTION = 1e-7  # of y's spread: an exact fit misses a good reading by less
 
@@ -222,7 +222,7 @@ def diagnose(problem: Problem, dirt: Dirt, found: Estimate) -> Dirt:
     raised = dirt.baseline is not None or any(shows_baseline(u[kept], e[kept]) for u in shapes)
     new = dirt._replace(baseline=dirt.level(miss) if raised else None)
 
-    least = RESOLUTION * y.std()
+    least = RESOLUTION * y.std() + ROUNDING * np.abs(y).max() + TINY
     error = np.sqrt(found.miss / len(found.residual)) + least
     wild = dirt.wild & (np.abs(new.levelled(miss)) > GUILTY * error)
     if not found.exact:

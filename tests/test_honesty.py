@@ -7,6 +7,7 @@ from scipy import linalg, ndimage, signal
 from scipy.sparse.linalg import aslinearoperator
 
 import cs_literate as cs
+from benchmarks import mixed_cases
 from cs_literate.operators import traits
 
 pytestmark = [
@@ -166,3 +167,9 @@ def test_few_sparse_rows(seed, density):
     g = np.random.default_rng(seed)
     x, A = spikes(200, 4, g), (g.random((30, 200)) < density) * 1.0
     honest(cs.recover(A, A @ x + 0.01 * g.standard_normal(30)), x)
+
+
+def test_spikes_do_not_oust_a_model_that_predicts_far_better():
+    case = mixed_cases.case(2029, 194)  # rows of an image, under random Hadamard rows
+    result = cs.recover(case.A, case.y, progress=False)
+    assert np.std(result.x - case.x) < 0.15 * np.std(case.x)

@@ -17,7 +17,7 @@ from .validation import Validator
 from ..models.universal import Blend, exponential_weights
 from ..utils.checks import Floats
 
-# %% ../../nbs/inference/41_evidence.ipynb #799431d7
+# %% ../../nbs/inference/41_evidence.ipynb #89d48b4e
 TOLERANCE, TAIL = 6, 3  # the evidence is rough, so weight falls as a power of the nats lost
 PARAMETER_COST = 2  # nats for each parameter that a model has fitted, which the evidence leaves out
 MAX_READINGS = 512  # its bias grows with m, so more readings than this are no more decisive
@@ -45,7 +45,9 @@ class Evidence(Validator):
         # Jumps would invent the slow variations that A misses, so they must be needed.
         level = np.array([{*fit.model.as_shocks()} == {0} for fit in fits])
         enough = EXPLAINED * self.problem.scale**2 * traits.energy
-        sufficient = any(f.miss < enough and f.is_spiky(traits.m) for f in compress(fits, level))
+        sufficient = any(
+            f.miss < enough and f.is_spiky(traits.m // 2) for f in compress(fits, level)
+        )
         if sufficient and traits.misses_slow:
             weights *= level
         return np.asarray(weights / weights.sum())

@@ -87,7 +87,7 @@ def allowance(problem: Problem, last: bool) -> float:
     spread = problem.scale * np.sqrt(problem.traits.energy)
     return float(DOUBLE_SLACK * linalg.norm(problem.y) + slack * spread)
 
-# %% ../../nbs/inference/35_finish.ipynb #dfa55987
+# %% ../../nbs/inference/35_finish.ipynb #58bcf0dd
 MIN_SPARE, SPARE_SHARE = 3, 0.02  # measurements that must be left over, and their share of m
 UNSEEN, HIDDEN = 1e-14, 1e-4  # a move's energy over a column's, and what is left of a unit probe
 TIED = 1e-6  # of x's range: neighbours this close are equal
@@ -115,9 +115,9 @@ def finish(problem: Problem, space: Subspace, model: Model, last: bool = True) -
     hidden, sway, faintest = sensitivity(A, space, B, solve)
     mse = noise_var * sway
     unique = bool(faintest > UNSEEN * traits.energy / n and np.ptp(hidden) <= HIDDEN)
-    runs = np.r_[0, np.abs(np.diff(x)) > TIED * np.ptp(x)].cumsum()
-    if unique and runs[-1] + 1 < len(space.start):  # x is simpler than the model saw
-        simpler = finish(problem, tied(x, runs, spikes_and_jumps), model, last)
+    jumps = np.abs(x[1:] - x[:-1]) > TIED * (x.max() - x.min())
+    if unique and np.count_nonzero(jumps) + 1 < len(space.start):  # x is simpler than the model saw
+        simpler = finish(problem, tied(x, np.r_[0, jumps].cumsum(), spikes_and_jumps), model, last)
         unique = simpler is None or simpler.unique
     if unique and mse + miss**2 / n / faintest > EXACT * max(x.var(), 1e-12 * x[0] ** 2):
         return None

@@ -4,17 +4,18 @@
 
 # %% auto #0
 __all__ = ['VAGUE', 'FIRST_NOISE', 'LEAST_NOISE', 'NOISE_STEP', 'SITE_DAMPING', 'MAX_KEPT', 'MAX_EXPONENT', 'CAUGHT_UP',
-           'MIN_SPARE', 'Propagation']
+           'MIN_SPARE', 'EVENT', 'LIKELY', 'slips', 'Propagation']
 
-# %% ../../nbs/inference/39_propagation.ipynb #2ffc2100
+# %% ../../nbs/inference/39_propagation.ipynb #24260952
 import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import special
 
-from .gaussian import smooth_banded, smooth_dense
+from .gaussian import Smoothed, smooth_banded, smooth_dense
 from cs_literate.inference.linear import (
     Estimate,
     LinearStep,
@@ -38,7 +39,26 @@ MAX_EXPONENT = 700  # a run that breaks down must not overflow
 CAUGHT_UP = 0.3  # of the readings that the laws leave unused: the sites must too, for noise to fall
 MIN_SPARE = 0.2  # of the readings that the sites leave unused: the least that the laws may leave
 
-# %% ../../nbs/inference/39_propagation.ipynb #a7c6936f
+# %% ../../nbs/inference/39_propagation.ipynb #903847f8
+EVENT = 3  # a shock whose expected square is this many times its noise variance has happened
+LIKELY = 0.1  # slips expected in all; with fewer, the usual error includes none
+
+
+def slips(sizes: Floats, seen: Smoothed, scale: float) -> Floats:
+    "The variance that x gains because a spike or a jump may belong one sample away."
+    var, expected = np.zeros(sizes.shape[1]), 0.0
+    for k in 0, 1:
+        r, tau = cavity(0 * sizes[k], sizes[k], seen.score[k], seen.info[k], scale)
+        event = sizes[k] > EVENT * tau
+        for way in 1, -1:  # to the sample before, and to the one after
+            odds = (2 * r * np.roll(r, way) - r**2) / (2 * np.roll(tau, way))
+            chance = special.expit(odds) * (event & ~np.roll(event, way))
+            here, there = chance * r**2, np.roll(chance * r**2, -way)
+            var += here + there if k == 0 else there if way == 1 else here
+            expected += chance.sum()
+    return var * (expected > LIKELY)
+
+# %% ../../nbs/inference/39_propagation.ipynb #7c6f40b4
 class Propagation(LinearStep):
     "Gives each of a model's shocks its own noise level. It needs a banded or a small operator."
 
@@ -95,7 +115,8 @@ class Propagation(LinearStep):
 
     def review(self, found: Estimate, belief: Belief, message: Message) -> Estimate:
         sizes = belief.memory[2]  # the sites match each shock's mean, and leave out its doubt
-        return found._replace(var=self.smooth(sizes, self.vague, message.noise_var).var)
+        seen = self.smooth(sizes, self.vague, message.noise_var)
+        return found._replace(var=seen.var + slips(sizes, seen, self.problem.scale))
 
     def subspace(self, belief: Belief) -> Subspace:
         trend: Trend = belief.memory[0]

@@ -171,12 +171,14 @@ def chance_nonzero(found: Estimate, space: Space) -> Floats | None:
     most = np.interp(np.sqrt(squares * MEDIAN_SQUARE / (np.median(squares) + TINY)), z, chance)
     return np.asarray(np.minimum(implied, most))
 
-# %% ../../nbs/inference/47_result.ipynb #7db18e5d
+# %% ../../nbs/inference/47_result.ipynb #c221899a
 SOLVED_DB = 120  # past this, the answer just solves the equations
 
 
 def dirt_found(dirt: Dirt, readings: Space) -> tuple[complex, Any, list[str]]:
     "The baseline, the mask of readings set aside, and a sentence on each kind of dirt."
+    if dirt.baseline is None and not dirt.aside.any():
+        return 0.0, np.zeros(readings.shape, dtype=bool), []
     baseline, outliers, notes = 0.0, np.zeros(readings.shape, dtype=bool), []
     if dirt.baseline is not None:
         baseline = Space((), readings.is_complex).unpack(dirt.baseline).item()

@@ -79,7 +79,7 @@ class Validator:
         var = rescaled(found.var, (blend.weights @ errors) ** 2)
         return self.conclude(step, found._replace(var=var, model=blend))
 
-# %% ../../nbs/inference/40_validation.ipynb #6a7e9aa3
+# %% ../../nbs/inference/40_validation.ipynb #a63d8356
 LEAN = 0.5  # a fit that leaves this share of the readings unused has a residual that can be trusted
 EVERY = 20  # one row in this many is hidden; hiding more would cost the fit too much
 SLOW_START = 4  # a cautious run may be this many times behind, and still win
@@ -111,12 +111,14 @@ class SpotCheck(Validator):
         return lead * SLOW_START
 
     def audit(self, found: Estimate, solve: Callable[[Problem, Model], Estimate]) -> Estimate:
-        traits, x, blend = self.problem.traits, stand_in(found.mean), found.model
+        traits, lead = self.problem.traits, found.model.members[found.model.weights.argmax()]
+        # Exact structure has lost no detail, and twice as much of it may be past the threshold.
+        x = np.roll(found.mean[::-1], 1) if lead.sharp else stand_in(found.mean)
         noise = np.sqrt(found.noise_var) * np.random.default_rng(0).standard_normal(traits.m)
         again = pose(traits, traits.A @ x + noise, self.problem.noise_var)
         if again.scale == 0:
             return found
-        shown = float(np.var(solve(again, blend.members[blend.weights.argmax()]).mean - x))
+        shown = float(np.var(solve(again, lead).mean - x))
         return found._replace(
             var=rescaled(found.var, np.clip(found.var.mean(), shown, GLOOMIER * shown))
         )

@@ -40,7 +40,7 @@ def judge(name: str, x: Floats, result: Any) -> Verdict:
 
 def share(flags: Iterable[bool]) -> str:
     flags = list(flags)
-    return f"{sum(flags)} of {len(flags)} ({np.mean(flags or [1]):.0%})"
+    return f"{sum(flags)} of {len(flags)} ({np.mean(flags):.0%})" if flags else "none"
 
 
 def figures(verdicts: list[Verdict]) -> list[str]:

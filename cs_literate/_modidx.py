@@ -251,6 +251,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                              'cs_literate/inference/evidence.py'),
                                                 'cs_literate.inference.evidence.Evidence.hopeless': ( 'inference/evidence.html#evidence.hopeless',
                                                                                                       'cs_literate/inference/evidence.py'),
+                                                'cs_literate.inference.evidence.Evidence.weigh': ( 'inference/evidence.html#evidence.weigh',
+                                                                                                   'cs_literate/inference/evidence.py'),
                                                 'cs_literate.inference.evidence.Evidence.weights': ( 'inference/evidence.html#evidence.weights',
                                                                                                      'cs_literate/inference/evidence.py'),
                                                 'cs_literate.inference.evidence.reconcile': ( 'inference/evidence.html#reconcile',

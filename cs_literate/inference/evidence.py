@@ -17,7 +17,7 @@ from .validation import Validator
 from ..models.universal import Blend, exponential_weights
 from ..utils.checks import Floats
 
-# %% ../../nbs/inference/41_evidence.ipynb #89d48b4e
+# %% ../../nbs/inference/41_evidence.ipynb #2b985612
 TOLERANCE, TAIL = 6, 3  # the evidence is rough, so weight falls as a power of the nats lost
 PARAMETER_COST = 2  # nats for each parameter that a model has fitted, which the evidence leaves out
 MAX_READINGS = 512  # its bias grows with m, so more readings than this are no more decisive
@@ -52,16 +52,28 @@ class Evidence(Validator):
             weights *= level
         return np.asarray(weights / weights.sum())
 
-# %% ../../nbs/inference/41_evidence.ipynb #703941b8
+    def weigh(self, step: LinearStep, fits: Sequence[Estimate]) -> Estimate:
+        found = super().weigh(step, fits)
+        kept = [fit for fit in fits if any(fit.model is m for m in found.model.members)]
+        apart = np.average(
+            [np.mean((f.mean - found.mean) ** 2) for f in kept], 0, found.model.weights
+        )
+        # If the likeliest fit was dropped, only an assumption about x stands behind the answer.
+        usual = np.median([f.miss for f in fits])
+        likeliest = min((f for f in fits if f.miss <= BROKEN * usual), key=lambda f: f.surprise)
+        credible = any(f is likeliest for f in kept)
+        return found._replace(claim=float(found.claim + apart), credible=credible)
+
+# %% ../../nbs/inference/41_evidence.ipynb #df9cfce5
 SECOND_ODDS = 3  # the weight of second opinions that agree, against the first; tuned
-AGREEMENT = 1.5  # one keeps half its weight if it differs by this many times the first's variance
+AGREEMENT = 1.5  # one keeps half its weight if it differs by this many times the first's claim
 SECOND_POWER = 16  # among themselves they are weighed by their residuals, to the power m / this
 
 
 def reconcile(first: Estimate, others: Sequence[Estimate]) -> Estimate:
     "Average in second opinions, each as far as it lies within the `first`'s own uncertainty."
     means, misses = np.array([e.mean for e in others]), np.array([e.miss for e in others])
-    gaps = np.mean((means - first.mean) ** 2, axis=1) / (AGREEMENT * first.var.mean() + 1e-300)
+    gaps = np.mean((means - first.mean) ** 2, axis=1) / (AGREEMENT * first.claim + 1e-300)
     odds = SECOND_ODDS * exponential_weights(misses, len(first.residual) / SECOND_POWER)
     odds /= 1 + np.minimum(gaps, 1e9) ** 3
     weights = np.r_[first.model.weights, odds] / (1 + odds.sum())

@@ -39,24 +39,23 @@ MAX_EXPONENT = 700  # a run that breaks down must not overflow
 CAUGHT_UP = 0.3  # of the readings that the laws leave unused: the sites must too, for noise to fall
 MIN_SPARE = 0.2  # of the readings that the sites leave unused: the least that the laws may leave
 
-# %% ../../nbs/inference/39_propagation.ipynb #903847f8
+# %% ../../nbs/inference/39_propagation.ipynb #52eb4c01
 EVENT = 3  # a shock whose expected square is this many times its noise variance has happened
-LIKELY = 0.1  # slips expected in all; with fewer, the usual error includes none
+LIKELY = 1  # sizes are capped where this many larger slips are expected
 
 
 def slips(sizes: Floats, seen: Smoothed, scale: float) -> Floats:
     "The variance that x gains because a spike or a jump may belong one sample away."
-    var, expected = np.zeros(sizes.shape[1]), 0.0
-    for k in 0, 1:
-        r, tau = cavity(0 * sizes[k], sizes[k], seen.score[k], seen.info[k], scale)
-        event = sizes[k] > EVENT * tau
-        for way in 1, -1:  # to the sample before, and to the one after
-            odds = (2 * r * np.roll(r, way) - r**2) / (2 * np.roll(tau, way))
-            chance = special.expit(odds) * (event & ~np.roll(event, way))
-            here, there = chance * r**2, np.roll(chance * r**2, -way)
-            var += here + there if k == 0 else there if way == 1 else here
-            expected += chance.sum()
-    return var * (expected > LIKELY)
+    r, tau = cavity(0 * sizes[:2], sizes[:2], seen.score[:2], seen.info[:2], scale)
+    event, chances = sizes[:2] > EVENT * tau, []
+    for way in 1, -1:  # to the sample before, and to the one after
+        odds = (2 * r * np.roll(r, way, 1) - r**2) / (2 * np.roll(tau, way, 1))
+        chances.append(special.expit(odds) * (event & ~np.roll(event, way, 1)))
+    order = np.argsort(-(r**2), None)
+    usual = (r**2).flat[order][np.add(*chances).flat[order].cumsum() > LIKELY].max(initial=0)
+    back, on = np.multiply(chances, np.minimum(r**2, usual))
+    spikes = back[0] + np.roll(back[0], -1) + on[0] + np.roll(on[0], 1)
+    return np.asarray(spikes + np.roll(back[1], -1) + on[1])
 
 # %% ../../nbs/inference/39_propagation.ipynb #7c6f40b4
 class Propagation(LinearStep):

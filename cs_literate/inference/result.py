@@ -58,7 +58,7 @@ class Recovery:
     def __repr__(self) -> str:
         return f"<Recovery of {' by '.join(map(str, self.x.shape))} samples. {self.message}>"
 
-# %% ../../nbs/inference/47_result.ipynb #9a8f238c
+# %% ../../nbs/inference/47_result.ipynb #dbc32808
 SAMPLED_DB = 3  # resolved, for single samples, where nobody expects as much
 CLEAN, MOSTLY = 0.3, 0.6  # noise over error that is no excuse, and a clear majority of the weight
 TOO_FEW = 8  # with fewer readings, a fit can be ten times better than the truth by luck
@@ -72,7 +72,7 @@ def troubles(found: Estimate, problem: Problem, noisy: bool = False) -> list[str
     sharp = found.model.weights @ [member.sharp for member in found.model.members] > MOSTLY
     if mixing and traits.uneven:
         simple = found.is_plain(traits.m) or found.is_spiky(traits.m)  # its features fix the rest
-        if not simple and traits.misses_slow:
+        if not (simple and found.credible) and traits.misses_slow:
             reasons.append("A misses some of x's slowest variations, so the error may be larger.")
     if noisy and problem.noise_var is None and lacks_floor(problem, found):
         reasons.append(

@@ -6,7 +6,7 @@ from scipy import fft, linalg, sparse
 from scipy.sparse.linalg import aslinearoperator
 
 import cs_literate as cs
-from benchmarks import harness
+from benchmarks import dirty, harness
 from benchmarks.dirty import soiled
 from benchmarks.signals import snr
 from cs_literate.inference import recovery
@@ -228,3 +228,11 @@ def test_a_wild_sample_is_a_spike_of_x():
 def test_equal_readings_accuse_none(reading):
     result = cs.recover(np.ones((30, 5)), np.full(30, reading), progress=False)
     assert not result.outliers.any() and result.x.sum() == pytest.approx(reading)
+
+
+@pytest.mark.filterwarnings("ignore::cs_literate.RecoveryWarning")
+@pytest.mark.parametrize(
+    "operator, dirt, least", [("Gaussian", "clipped", 30), ("blur", "10% wild", 0)]
+)
+def test_draws_where_cleaning_is_hard(operator, dirt, least):
+    assert dirty.run_case(operator, dirt, 2030)[0] > least

@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['Mask', 'Verdict', 'PILE', 'INNER', 'CHANCE', 'MIMICKED', 'TINY', 'BULK', 'WORTH', 'SUSPECT', 'GUILTY',
            'LOCAL_SUSPECT', 'STANDS_OUT', 'SLIGHT', 'FEATURE', 'DOMINANT', 'OUTWEIGHS', 'NEARBY', 'PEER', 'GLARING',
-           'UNEVEN_FLOOR', 'RESOLUTION', 'MIN_READINGS', 'MAX_TRIALS', 'Solver', 'SUNK', 'Dirt', 'no_dirt', 'contrasts',
-           'at_limits', 'cleaned', 'baseline_shapes', 'shows_baseline', 'scores', 'has_heavy_tail', 'suspects',
-           'still_clipped', 'mimic', 'marks', 'hidden_wild', 'diagnose', 'Washed', 'too_much', 'trial', 'retried',
-           'cured', 'subtracted', 'wash']
+           'UNEVEN_FLOOR', 'RESOLUTION', 'MIN_READINGS', 'MAX_TRIALS', 'Solver', 'SUNK', 'SWOLLEN', 'Dirt', 'no_dirt',
+           'contrasts', 'at_limits', 'cleaned', 'baseline_shapes', 'shows_baseline', 'scores', 'has_heavy_tail',
+           'suspects', 'still_clipped', 'mimic', 'marks', 'hidden_wild', 'diagnose', 'Washed', 'too_much', 'trial',
+           'retried', 'cured', 'subtracted', 'wash']
 
 # %% ../../nbs/inference/44_dirt.ipynb #cbb5aff5
 from collections.abc import Callable
@@ -274,7 +274,7 @@ def retried(problem: Problem, solve: Solver, last: Washed, tried: set[Verdict]) 
     dirty = last.dirt.baseline is not None or last.dirt.aside.any()
     return last if dirty or last.found.exact else None
 
-# %% ../../nbs/inference/44_dirt.ipynb #2194869f
+# %% ../../nbs/inference/44_dirt.ipynb #96ab5723
 SUNK = 0.5  # of a floor: with more left, it is nearer to where it was than to 0
 
 
@@ -292,6 +292,9 @@ def subtracted(problem: Problem, solve: Solver, washed: Washed) -> Washed:
     level = problem._replace(y=problem.y - dirt.baseline @ dirt.parts)
     left = cleaned(level, dirt._replace(baseline=None))
     return Washed(solve(left), left, dirt)
+
+
+SWOLLEN = 10  # added dirt makes x look larger, so a cleaned x this much larger has hidden some
 
 
 def wash(problem: Problem, solve: Solver, parts: int = 1) -> Washed:
@@ -317,4 +320,7 @@ def wash(problem: Problem, solve: Solver, parts: int = 1) -> Washed:
             end = retried(problem, solve, raised, tried)
             if end and cured(marked, marks(traits, clean.parts, end.found), start.found, end.found):
                 return subtracted(problem, solve, end)
-    return subtracted(problem, solve, retried(problem, solve, start, tried) or plain)
+    end = retried(problem, solve, start, tried) or plain
+    size = plain.found.mean.var() + plain.found.var.mean()
+    swollen = not end.dirt.clipped.any() and end.found.mean.var() > SWOLLEN * size
+    return plain if swollen else subtracted(problem, solve, end)

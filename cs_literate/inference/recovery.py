@@ -6,12 +6,13 @@
 __all__ = ['QUIET_SECONDS', 'WELL_FITTED', 'BADLY_FITTED', 'FAR_BETTER', 'SHOWN_BY', 'Progress', 'watching',
            'refuse_complex_signal', 'recover', 'denoise']
 
-# %% ../../nbs/inference/48_recover.ipynb #97c69ab5
+# %% ../../nbs/inference/48_recover.ipynb #44ab30e2
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -93,7 +94,7 @@ def refuse_complex_signal(found: Estimate, A: Operator, task: Search) -> None:
             "x appears to be complex: pass dtype=complex, or dtype=float if it is real"
         )
 
-# %% ../../nbs/inference/48_recover.ipynb #6746ecd4
+# %% ../../nbs/inference/48_recover.ipynb #f4f10dfc
 SHOWN_BY = 8  # readings; fewer cannot show that there is less noise than was stated
 
 
@@ -124,12 +125,15 @@ def _solve(
         None if noise_std is None else as_scalar(noise_std, "noise_std", 0) ** 2 / A.readings.parts
     )
 
-    def solve(problem: Problem) -> Estimate:
-        return search(Search(problem, watch), given, fallback, noisy)
+    def solve(earlier: list[Estimate], problem: Problem) -> Estimate:
+        # Rows that were not clipped see x too weakly for a cold start, so begin at the first fit.
+        start = earlier[0].guess if earlier else None
+        earlier.append(search(Search(problem, watch, start), given, fallback, noisy))
+        return earlier[-1]
 
     for column in columns:
         problem = pose(traits, column, noise_var)
-        found, left, dirt = wash(problem, solve, A.readings.parts)
+        found, left, dirt = wash(problem, partial(solve, []), A.readings.parts)
         if not surely_real:
             refuse_complex_signal(found, A, Search(problem, watch))
         result = report(found, left, dirt, A, box, noisy)

@@ -23,7 +23,7 @@ from ..models import Belief, Model, tied
 from ..models.universal import Blend, rivals, scouts
 from ..utils.checks import Floats
 
-# %% ../../nbs/inference/43_search.ipynb #0c04657c
+# %% ../../nbs/inference/43_search.ipynb #f313d819
 Watch = Callable[[Round], Round]
 SIMPLE = 0.75  # parameters a reading; with more, a few chance ties can reproduce any y
 SCOUT_PATIENCE = 12  # a failed try at an exact answer should cost little
@@ -32,8 +32,13 @@ SCOUT_PATIENCE = 12  # a failed try at an exact answer should cost little
 class Search:
     "The running of models against one problem. Each runs once, and an exact fit ends the work."
 
-    def __init__(self, problem: Problem, watch: Watch = lambda round_: round_):
-        self.problem, self.watch = problem, watch
+    def __init__(
+        self,
+        problem: Problem,
+        watch: Watch = lambda round_: round_,
+        start: Floats | None = None,  # a first guess at x, in place of a constant
+    ):
+        self.problem, self.watch, self.start = problem, watch, start
         self.done: dict[Method, dict[int, Estimate]] = {}
         self.ties: list[Floats] = []  # simple signals that reproduce y, but are not the only ones
 
@@ -51,7 +56,9 @@ class Search:
         hopeless: float = np.inf,
         finishes: bool = True,
     ) -> Estimate:
-        guess = np.full(self.problem.traits.n, self.problem.centre)
+        guess: Floats = np.full(self.problem.traits.n, self.problem.centre)
+        if self.start is not None and finishes:  # other runs are tests, which must start blind
+            guess = self.start
         rounds = map(self.watch, iterate(step.suited_to(model), model, guess))
         follow = partial(settle, patience=patience, hopeless=hopeless, review=step.review)
         if finishes and step.finishes:

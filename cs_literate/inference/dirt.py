@@ -209,7 +209,7 @@ def hidden_wild(traits: Traits, found: Estimate) -> Mask:
     peaks = shares == ndimage.maximum_filter1d(shares, 3)  # no smaller than either neighbour
     return np.asarray(plain & peaks & (shares > PEER * shares.max()) & (scores(shares) > GLARING))
 
-# %% ../../nbs/inference/44_dirt.ipynb #9873129a
+# %% ../../nbs/inference/44_dirt.ipynb #e68f0650
 UNEVEN_FLOOR = 0.05  # of y's spread: under an uneven A, a model's own errors have a heavy tail
 RESOLUTION = 1e-7  # of y's spread: an exact fit misses a good reading by less
 
@@ -231,7 +231,9 @@ def diagnose(problem: Problem, dirt: Dirt, found: Estimate) -> Dirt:
         e = new.levelled(miss) * kept
         if traits.uneven:  # what A could easily have made may be the fit's own fault
             e = e - traits.A @ traits.solve(traits.A.T @ e, traits.energy / traits.m)
-        wild |= suspects(traits, e, kept, least)
+        for rows in (dirt.parts > 0) & kept:  # the real and imaginary parts may differ in noise
+            if rows.any():
+                wild |= suspects(traits, e, rows, least)
         wild |= hidden_wild(traits, found) & kept
     if wild[kept].any() and not traits.uneven:  # a spoilt fit is too vague to acquit anyone
         wild |= dirt.wild

@@ -4,11 +4,12 @@
 
 # %% auto #0
 __all__ = ['recover', 'denoise', 'learn', 'load', 'Recovery', 'RecoveryWarning', 'Model', 'Belief', 'Denoiser', 'Source',
-           'Sparse', 'PiecewiseConstant', 'Bursts', 'MarkovChain', 'scrambled_operator', 'coupled_operator', 'quantize',
+           'Sparse', 'PiecewiseConstant', 'Bursts', 'MarkovChain', 'scrambled_operator', 'coupled_operator',
+           'pixel_operator', 'fourier_operator', 'blur_operator', 'hadamard_operator', 'quantize',
            'conditional_entropy', 'information_dimension', 'lmep', 'amep', 'qmap', 'Solution', 'schedule', 'Weights',
            'tangent_weights', 'learn_weights', 'required_rate', 'state_evolution', 'threshold_rate', 'sweep']
 
-# %% ../nbs/guides/package.ipynb #74c83fa4
+# %% ../nbs/guides/package.ipynb #246d4745
 import importlib
 from importlib.metadata import version
 from types import ModuleType
@@ -23,6 +24,12 @@ from .models.denoiser import Denoiser
 from .models.learning import learn
 from .models.storage import load
 from .operators import scrambled_operator
+from cs_literate.operators.devices import (
+    blur_operator,
+    fourier_operator,
+    hadamard_operator,
+    pixel_operator,
+)
 from .paper.estimators import Solution, amep, lmep, qmap
 from .paper.objective import schedule
 from .paper.robustness import required_rate
@@ -35,7 +42,7 @@ from .theory.weights import Weights, learn_weights
 
 __version__ = version("cs_literate")
 
-# %% ../nbs/guides/package.ipynb #a98e461f
+# %% ../nbs/guides/package.ipynb #bbb457f6
 _all_ = [
     "recover",
     "denoise",
@@ -53,6 +60,10 @@ _all_ = [
     "MarkovChain",
     "scrambled_operator",
     "coupled_operator",
+    "pixel_operator",
+    "fourier_operator",
+    "blur_operator",
+    "hadamard_operator",
     "quantize",
     "conditional_entropy",
     "information_dimension",

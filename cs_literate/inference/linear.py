@@ -51,7 +51,7 @@ def pose(traits: Traits, y: Floats, noise_var: float | None = None) -> Problem:
         centre = 0.0
     return Problem(traits, y, noise_var, centre, scale)
 
-# %% ../../nbs/inference/39_linear.ipynb #147d8873
+# %% ../../nbs/inference/39_linear.ipynb #09e3b3d8
 RESOLVED_DB = 10  # below this, over a tenth of x's variance is left in the error
 SHARP_DB = 20  # exact structure should give at least this
 READINGS_A_SPIKE = 5  # comfortably more than it takes to find one
@@ -70,6 +70,7 @@ class Message(NamedTuple):
     surprise: float = 0.0  # -2 log p(y), if the step can tell
     waiting: bool = False  # True while the step knows that the run has yet to settle
     memory: Any = None  # whatever else the step needs next time
+    done: bool = False  # True once a step that follows a schedule has reached its end
 
 
 class Estimate(NamedTuple):
@@ -88,6 +89,7 @@ class Estimate(NamedTuple):
     unique: bool = True  # False if another signal, just as simple, does so too
     credible: bool = True  # False if the run ended in a way that makes its residual meaningless
     overruled: bool = False  # whether the user's model was set aside
+    audited: bool = False  # whether a simulation set `var`, so that it counts what A cannot see
 
     @property
     def miss(self) -> float:

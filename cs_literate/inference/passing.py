@@ -37,15 +37,15 @@ def iterate(step: LinearStep, model: Model, guess: Floats) -> Iterator[Round]:
         )
         yield belief, message
 
-# %% ../../nbs/inference/40_passing.ipynb #f63657e6
+# %% ../../nbs/inference/40_passing.ipynb #72267e87
 def average(estimates: Sequence[Estimate], weights: Sequence[float] | Floats) -> Estimate:
     "The weighted mean of `estimates`, with the last one's model. Disagreement adds to `var`."
-    means, variances, models, *tests, _, _, _, _ = zip(*estimates, strict=True)
+    means, variances, models, *tests, _, _, _, _, _ = zip(*estimates, strict=True)
     mean = np.dot(weights, means)
     var = np.dot(weights, np.add(variances, np.subtract(means, mean) ** 2))
     return Estimate(mean, var, models[-1], *(np.dot(weights, part) for part in tests))
 
-# %% ../../nbs/inference/40_passing.ipynb #1fa93fe4
+# %% ../../nbs/inference/40_passing.ipynb #795d1fae
 PROGRESS = 0.97  # a step counts as progress if the error falls to this share of the best so far
 NEWEST_SHARE = 0.15  # the newest step's least share of the running average
 DIVERGED, CONVERGED = 1e3, 1e-24  # errors, over the first; the second is rounding
@@ -67,7 +67,7 @@ def settle(
     best, since, count, errors = np.inf, 0, 0, deque[float](maxlen=RECENT + 1)
     while True:
         belief, message = next(rounds)
-        r, _, guess, residual, claim, error, noise_var, surprise, waiting, _ = message
+        r, _, guess, residual, claim, error, noise_var, surprise, waiting, _, done = message
         mean, var, _, model, _ = belief
         now = Estimate(mean, var, model, guess, residual, claim, error, noise_var, surprise)
         if (count := count + 1) == 1:
@@ -80,7 +80,7 @@ def settle(
         recent = now if since == 1 else average([recent, now], [1 - share, share])
         last = since > patience or count >= MAX_WAITS * patience or best <= CONVERGED * start
         errors.append(best)
-        last |= (
+        last |= done or (
             count >= TRIAL
             and not waiting
             and best * (best / errors[0]) ** (HORIZON / RECENT) > hopeless

@@ -6,7 +6,7 @@
 __all__ = ['MAX_BLOCKS', 'known', 'find_atoms', 'partition', 'block_counts', 'code_length', 'chain_of', 'learn_table', 'rehearse',
            'learn', 'as_blend']
 
-# %% ../../nbs/models/31_learning.ipynb #bcec683a
+# %% ../../nbs/models/31_learning.ipynb #9e3f8472
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -18,6 +18,7 @@ from scipy.special import gammaln
 from ..chains import Chain, sticky_chain, table_chain
 from . import Model
 from .cells import Cells, spike_and_slab
+from .patches import Patches, library_of
 from .spectra import Tones
 from .steps import Steps, free_steps
 from .trends import ladder, trend
@@ -31,7 +32,7 @@ from cs_literate.theory.sources import (
     Sparse,
     example_of,
 )
-from ..utils.checks import Floats, Ints, Seed, as_integer, as_signals
+from ..utils.checks import Floats, Ints, Seed, as_integer, as_pictures, as_signals
 
 # %% ../../nbs/models/31_learning.ipynb #449f2200
 def _sparse_model(source: Sparse) -> Model:
@@ -148,7 +149,7 @@ def learn_table(signals: list[Floats], order: int | None = None, cells: int | No
         )
     return Cells(chain_of(table), mean, var, symbol, share)
 
-# %% ../../nbs/models/31_learning.ipynb #f7a783b6
+# %% ../../nbs/models/31_learning.ipynb #3e41d8f9
 def rehearse(model: Model, x: Floats, r: Floats, tau: float) -> tuple[float, Model]:
     "Let `model` adapt to r, a noisy copy of x. Return its squared error, and what it became."
     belief = model.denoise(r, np.full(len(r), tau))
@@ -158,12 +159,19 @@ def rehearse(model: Model, x: Floats, r: Floats, tau: float) -> tuple[float, Mod
 
 
 def learn(
-    signals: ArrayLike | Sequence[ArrayLike],  # one clean signal, or a list of them
+    signals: ArrayLike | Sequence[ArrayLike],  # one clean signal, or a list of signals or pictures
     order: int | None = None,  # how many past symbols the table remembers; chosen if not given
     cells: int | None = None,  # how many symbols share the values that are not atoms; likewise
     seed: Seed = 0,  # for the noise that the models rehearse on
+    *,
+    channel_axis: int | None = None,  # of each picture, if they are in colour
 ) -> Blend:
     "A model for `recover` and `denoise`, from examples. With `order` or `cells`, just the table."
+    if pictures := as_pictures(signals, channel_axis):
+        if order is not None or cells is not None:
+            raise ValueError("order and cells are for signals of one dimension, not for pictures")
+        library = library_of(pictures, np.random.default_rng(seed))
+        return Blend((Patches(library),), np.ones(1), open=True)
     parts = as_signals(signals)
     x, longest = np.concatenate(parts), max(map(len, parts))
     if longest < 2:

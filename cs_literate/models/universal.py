@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['LONG', 'spikes', 'alphabet', 'scouts', 'rivals', 'candidates', 'coherent_candidates', 'second_opinions',
-           'exponential_weights', 'Blend']
+           'picture_candidates', 'exponential_weights', 'Blend']
 
-# %% ../../nbs/models/30_universal.ipynb #fd3c7377
+# %% ../../nbs/models/30_universal.ipynb #04609b1c
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,6 +17,8 @@ import numpy as np
 from ..chains import Chain, sticky_chain, table_chain
 from . import Model
 from .cells import Cells
+from .patches import Patches
+from .regions import Points, Regions
 from .spectra import Smooth, Tones
 from .steps import free_steps
 from .trends import ladder, tall_spikes, trend
@@ -81,6 +83,13 @@ def second_opinions(centre: float, scale: float, n: int) -> Iterator[Model]:
     yield from scouts(centre, scale)
     yield Smooth(centre, scale)
     yield trend(centre, scale, (1, 2), sticky=True)
+
+# %% ../../nbs/models/30_universal.ipynb #170496ae
+def picture_candidates(centre: float, scale: float, n: int) -> Iterator[Model]:
+    "The models that are tried on an image or a volume."
+    yield Patches()
+    yield Regions()
+    yield Points()
 
 # %% ../../nbs/models/30_universal.ipynb #2c8daf37
 def exponential_weights(errors: Floats, sharpness: float, prior: Floats | float = 1.0) -> Floats:

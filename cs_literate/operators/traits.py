@@ -7,7 +7,7 @@ __all__ = ['UNEVEN', 'ALIKE', 'SLOW_PROBES', 'UNEVEN_COLUMNS', 'DEAD', 'MAX_FACT
            'ORTHOGONAL', 'LIKE_INDEPENDENT', 'EDGE_STEPS', 'SOLVE_TOLERANCE', 'SOLVE_STEPS', 'ROW_PROBES',
            'SLOW_COSINES', 'WEAK', 'has_even_leverage', 'slow_cosines', 'has_even_gain', 'column_energies', 'Traits']
 
-# %% ../../nbs/operators/38_traits.ipynb #bc99af0b
+# %% ../../nbs/operators/38_traits.ipynb #e2379808
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -28,6 +28,7 @@ from cs_literate.operators.structure import (
     probes,
 )
 from ..utils.checks import Floats, Ints, as_numbers
+from ..utils.spaces import Space
 
 # %% ../../nbs/operators/38_traits.ipynb #d887874e
 UNEVEN = 0.1  # the share of the most that leverages can vary, past which A is uneven
@@ -103,12 +104,13 @@ ROW_PROBES = 64  # a length found from this many is within 9%
 SLOW_COSINES = 32  # how many of the slowest variations to test, at most
 WEAK = 0.3  # of the median power: a cosine below this is mostly missed
 
-# %% ../../nbs/operators/38_traits.ipynb #8772b3ff
+# %% ../../nbs/operators/38_traits.ipynb #66955458
 class Traits:
     "What can be learned about a real matrix, each fact found once and only when it is needed."
 
-    def __init__(self, A: Matrix):
+    def __init__(self, A: Matrix, space: Space | None = None):
         self.A, (self.m, self.n) = A, A.shape
+        self.space = space or Space((self.n,))  # of the signals
         self.ones, is_dense = A @ np.ones(self.n), isinstance(A, np.ndarray)
         if not np.isfinite(self.ones).all():
             if is_dense:
@@ -177,7 +179,7 @@ class Traits:
         rows = operator(
             self.A.shape, lambda x: gains * (self.A @ x), lambda e: self.A.T @ (gains * e)
         )
-        return Traits(rows), gains
+        return Traits(rows, self.space), gains
 
     @cached_property
     def factors(self) -> Factors:
@@ -227,9 +229,8 @@ class Traits:
     def rows(self, keep: NDArray[np.bool_]) -> "Traits":
         "The operator with only some of its rows."
         pick = sparse.eye_array(self.m, format="csr")[keep]
-        return Traits(
-            aslinearoperator(pick) @ self.A if hasattr(self.A, "matvec") else self.A[keep]
-        )
+        A = aslinearoperator(pick) @ self.A if hasattr(self.A, "matvec") else self.A[keep]
+        return Traits(A, self.space)
 
     def solve(self, g: Floats, ridge: float) -> Floats:
         "The d with (A'A + ridge * diag(columns)) d = g: exactly if A is small, or else roughly."

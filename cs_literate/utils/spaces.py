@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 
 from .checks import Floats
 
-# %% ../../nbs/utils/spaces.ipynb #02dc05f6
+# %% ../../nbs/utils/spaces.ipynb #11f926b6
 class Space(NamedTuple):
     "The arrays of one shape, real or complex, and their real coordinates."
 
     shape: tuple[int, ...]
     is_complex: bool = False
+    channel_axis: int | None = None
+    units: tuple[float, ...] = (1.0,)  # what a coordinate of 1 stands for, in each channel
 
     @property
     def parts(self) -> int:
@@ -31,18 +33,39 @@ class Space(NamedTuple):
         "Real coordinates in all."
         return math.prod(self.shape) * self.parts
 
+    @property
+    def sides(self) -> tuple[int, ...]:
+        "The shape of one channel, without axes of length 1."
+        axes = enumerate(self.shape)
+        return tuple(side for axis, side in axes if axis != self.channel_axis and side > 1) or (1,)
+
+    @property
+    def planes(self) -> int:
+        "Real numbers at each place: the parts of every channel."
+        return self.size // math.prod(self.sides)
+
     def pack(self, x: NDArray[Any]) -> Floats:
-        "`x` row by row: its real parts, then its imaginary parts."
+        "`x` channel by channel and row by row: its real parts, then its imaginary parts."
+        if self.channel_axis is not None:
+            x = np.moveaxis(np.reshape(x, self.shape), self.channel_axis, 0)
+            x = x.reshape(len(x), -1) / np.c_[list(self.units)]
         flat = np.ravel(x)
         return np.concatenate(
             [flat.real, flat.imag] if self.is_complex else [flat.real], dtype=float
         )
 
+    def _arranged(self, flat: NDArray[Any], power: int) -> NDArray[Any]:
+        if (axis := self.channel_axis) is None:
+            return flat.reshape(self.shape)
+        rows = flat.reshape(self.shape[axis], -1) * np.c_[list(self.units)] ** power
+        stack: NDArray[Any] = rows.reshape(-1, *self.shape[:axis], *self.shape[axis + 1 :])
+        return np.moveaxis(stack, 0, axis)
+
     def unpack(self, v: Floats) -> NDArray[Any]:
         "The inverse of `pack`."
-        parts = v.reshape(self.parts, *self.shape)
-        return np.asarray(parts[0] + 1j * parts[1] if self.is_complex else parts[0])
+        parts = v.reshape(self.parts, -1)
+        return self._arranged(parts[0] + 1j * parts[1] if self.is_complex else parts[0], 1)
 
     def variances(self, var: Floats) -> Floats:
         "Each entry's variance, from those of the coordinates."
-        return np.asarray(var.reshape(self.parts, *self.shape).sum(axis=0))
+        return self._arranged(var.reshape(self.parts, -1).sum(axis=0), 2)

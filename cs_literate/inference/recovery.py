@@ -6,7 +6,7 @@
 __all__ = ['QUIET_SECONDS', 'WELL_FITTED', 'BADLY_FITTED', 'FAR_BETTER', 'PLAINLY', 'SHOWN_BY', 'Progress', 'watching', 'settles',
            'needs_complex', 'Request', 'flattened', 'recover', 'denoise']
 
-# %% ../../nbs/inference/57_recover.ipynb #f9153fb9
+# %% ../../nbs/inference/57_recover.ipynb #15ddb1ca
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -20,12 +20,12 @@ from numpy.typing import ArrayLike, DTypeLike
 from scipy import sparse
 
 from .bounds import as_bounds
-from .dirt import Washed, wash
+from .dirt import Washed, no_dirt, wash
 from .linear import RESOLVED_DB, ROUNDING, Estimate, Problem, pose
 from .passing import Round
 from .result import Recovery, RecoveryWarning, report, side_by_side
 from .router import is_picture
-from .search import Search, Watch, search
+from .search import Search, Watch, search, unmixed
 from ..models import Model
 from ..models.learning import as_blend
 from ..models.universal import Blend
@@ -97,7 +97,7 @@ def needs_complex(real: Washed, wide: Washed) -> bool:
     telling = traits.m < traits.n or real.found.noise_var > BADLY_FITTED * y.var()
     return not real.found.exact and (wide.found.exact or (telling and theirs < ours / FAR_BETTER))
 
-# %% ../../nbs/inference/57_recover.ipynb #5747bc95
+# %% ../../nbs/inference/57_recover.ipynb #5769a564
 SHOWN_BY = 8  # readings; fewer cannot show that there is less noise than was stated
 
 
@@ -132,7 +132,10 @@ def _fit(A: Operator, traits: Traits, y: Floats, request: Request) -> Washed:
         return found
 
     noise_var = None if noise_std is None else noise_std**2 / A.readings.parts
-    return wash(pose(traits, y, noise_var), solve, A.readings.planes)
+    problem, planes = pose(traits, y, noise_var), A.readings.planes
+    if not given and (found := unmixed(Search(problem, watch), A.readings)):
+        return Washed(found, problem, no_dirt(len(y), planes))
+    return wash(problem, solve, planes)
 
 # %% ../../nbs/inference/57_recover.ipynb #748c430c
 def _solve(setting: Setting, request: Request, wider: Callable[[], Setting] | None) -> Recovery:

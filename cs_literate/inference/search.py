@@ -4,20 +4,20 @@
 
 # %% auto #0
 __all__ = ['Watch', 'SIMPLE', 'SCOUT_PATIENCE', 'REGULAR', 'NEARLY_AS_WELL', 'FAINT_NOISE', 'CHAINS', 'CLEARLY', 'FLAT',
-           'OPEN_MARGIN', 'CLOSED_MARGIN', 'SAME_ANSWER', 'CHANCE', 'Search', 'without_aliases', 'reading_noise',
-           'read_as_line', 'constant', 'challenge', 'search']
+           'OPEN_MARGIN', 'CLOSED_MARGIN', 'SAME_ANSWER', 'CHANCE', 'LEAST_POWER', 'Search', 'without_aliases',
+           'reading_noise', 'read_as_line', 'constant', 'challenge', 'search', 'unmixed']
 
-# %% ../../nbs/inference/52_search.ipynb #ca579f22
+# %% ../../nbs/inference/52_search.ipynb #693b3674
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain, islice
 
 import numpy as np
 
-from .direct import Direct, by_sample, rounding_step, scatter
+from .direct import Direct, by_sample, noise_floor, rounding_step, scatter
 from .evidence import reconcile
 from .finish import finish
-from .linear import AMP, RESOLVED_DB, Estimate, LinearStep, Problem
+from .linear import AMP, RESOLVED_DB, Estimate, LinearStep, Problem, pose
 from .passing import Round, iterate, settle
 from .router import COOLED, Method, Route, route
 from .validation import Validator
@@ -25,8 +25,9 @@ from ..models import Belief, Model, tied
 from ..models.shared import shared_spikes
 from ..models.universal import Blend, candidates, scouts
 from ..utils.checks import Floats
+from ..utils.spaces import Space
 
-# %% ../../nbs/inference/52_search.ipynb #8e8495af
+# %% ../../nbs/inference/52_search.ipynb #228de586
 Watch = Callable[[Round], Round]
 SIMPLE = 0.75  # parameters a reading; with more, a few chance ties can reproduce any y
 SCOUT_PATIENCE = 12  # a failed try at an exact answer should cost little
@@ -64,7 +65,9 @@ class Search:
         if self.start is not None and finishes:  # other runs are tests, which must start blind
             guess = self.start
         rounds = map(self.watch, iterate(step.suited_to(model), model, guess))
-        follow = partial(settle, patience=patience, hopeless=hopeless, review=step.review)
+        follow = partial(
+            settle, patience=patience * model.patience, hopeless=hopeless, review=step.review
+        )
         if finishes and step.finishes:
             return follow(rounds, partial(self._attempt, step))
         return follow(rounds)
@@ -177,7 +180,7 @@ def read_as_line(task: Search, found: Estimate) -> Estimate:
     other = task.weigh(method, list(islice(chains, CHAINS)))
     return other if other.exact or other.var.mean() < CLEARLY * found.var.mean() else found
 
-# %% ../../nbs/inference/52_search.ipynb #1abf2660
+# %% ../../nbs/inference/52_search.ipynb #48533d7a
 FLAT = 1e-14  # of the centre: a smaller scale is rounding, and x is constant
 OPEN_MARGIN, CLOSED_MARGIN = 0.2, 0.7  # the share of a given model's error that a rival must beat
 SAME_ANSWER = 1e-3  # of x's variance: estimates this close have found the same structure
@@ -254,6 +257,8 @@ def search(
         expected = noisy or (given is not None and not given.open)
         noise_var, models = reading_noise(task, models, expected, noisy)
         task.problem = task.problem._replace(noise_var=noise_var)
+    elif noisy and noise_var is None:
+        task.problem = task.problem._replace(noise_var=noise_floor(task.problem))
     found = task.weigh(plan.method_for(given), models)
     if found.exact or (given and not fallback):
         return found
@@ -266,3 +271,23 @@ def search(
         fits = task.fit_each(second, models)
         found = fits[-1] if fits[-1].exact else reconcile(found, fits)
     return found
+
+# %% ../../nbs/inference/52_search.ipynb #f8aa79f3
+LEAST_POWER = 1e-8  # of the strongest mix: a weaker one may be rounding, and is not magnified more
+
+
+def unmixed(task: Search, readings: Space) -> Estimate | None:
+    "An exact answer with a shared support, if making the channels uncorrelated leads to one."
+    (traits, y, noise_var, *_), count = task.problem, readings.planes // readings.parts
+    if count == 1 or noise_var or COOLED.applies(traits) or not y.any():
+        return None
+    rows = np.hstack(list(y.reshape(readings.parts, count, -1)))
+    power, basis = np.linalg.eigh(rows @ rows.T)
+    white = (basis / np.sqrt(np.maximum(power / power[-1], LEAST_POWER))).T
+    problem = pose(traits, np.ravel(white @ y.reshape(readings.parts, count, -1)))
+    model = shared_spikes(0.0, problem.scale).on(traits.space)
+    found = search(Search(problem, task.watch), Blend((model,), np.ones(1)), fallback=False)
+    if not found.exact:
+        return None
+    x = np.linalg.solve(white, found.mean.reshape(traits.space.parts, count, -1)).ravel()
+    return found._replace(mean=x, guess=x, residual=y - traits.A @ x)

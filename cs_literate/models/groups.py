@@ -20,8 +20,8 @@ from ..utils.compiled import kernel
 
 Singles = NDArray[np.float32]
 
-# %% ../../nbs/models/28_groups.ipynb #f1c9f686
-PATCH, WINDOW = 27, 4096  # the least samples in a patch, and the places searched for its like
+# %% ../../nbs/models/28_groups.ipynb #e280ce35
+PATCH, WINDOW = 32, 4096  # the least samples in a patch, and the places searched for its like
 
 
 def box(sides: Sequence[int], size: int) -> list[int]:
@@ -34,7 +34,7 @@ def flat_grid(axes: Sequence[ArrayLike], sides: tuple[int, ...]) -> Ints:
     "The flat index of every combination of coordinates from `axes`."
     return np.ravel(np.ravel_multi_index(np.ix_(*map(np.asarray, axes)), sides))
 
-# %% ../../nbs/models/28_groups.ipynb #22f8ae82
+# %% ../../nbs/models/28_groups.ipynb #5967c55b
 class Tiling(NamedTuple):
     "Patches that cover a picture, and where to look for the like of each. All indices are flat."
 
@@ -45,9 +45,8 @@ class Tiling(NamedTuple):
     width: int  # of a row
 
 
-def tiling(sides: tuple[int, ...], shift: int = 0) -> Tiling:
+def tiling(sides: tuple[int, ...], patch: list[int], shift: int = 0) -> Tiling:
     "Tiles on a grid that is moved by `shift`, with those at the borders pushed inside."
-    patch = box(sides, PATCH)
     room = [n - side + 1 for n, side in zip(sides, patch, strict=True)]
     window, corners, origins = box(room, WINDOW), [], []
     for side, places, width in zip(patch, room, window, strict=True):

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['RUNGS', 'IMAGINED', 'SURE', 'Shared', 'shared_spikes']
 
-# %% ../../nbs/models/26_shared.ipynb #049bc75e
+# %% ../../nbs/models/26_shared.ipynb #52865049
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy import special
@@ -17,43 +17,54 @@ from ..utils.archive import stored
 from ..utils.checks import Floats
 from ..utils.spaces import Space
 
-# %% ../../nbs/models/26_shared.ipynb #92b4c93d
-RUNGS = 4.0 ** np.arange(-2, 7)  # over x's variance: from faint entries to one in thousands
+# %% ../../nbs/models/26_shared.ipynb #3d3f026b
+# Over x's variance. With a fainter rung, all of x could pass for faint spikes, and the search stall.
+RUNGS = 8.0 ** np.arange(1, 5)
 IMAGINED = 0.1  # places given to each rung, so that one that has emptied can fill again
 SURE = 0.99  # the chance at which a place is taken to be on the floor
 
-# %% ../../nbs/models/26_shared.ipynb #6b6829b4
+# %% ../../nbs/models/26_shared.ipynb #fea01d6c
 @stored("Shared")
 @dataclass(frozen=True, eq=False, repr=False)
 class Shared(Model):
     "At each place, all planes rest on their floors, or all leave them with one variance."
 
     floor: Floats  # of each plane
-    var: Floats  # of each rung; the first is 0
+    top: Floats  # the mean of each plane's spikes
+    var: Floats  # of each rung; the first is 0, and is the floor's
     chance: Floats  # of each rung
+    patience: ClassVar[int] = 3  # with many planes, the error creeps for long before it collapses
 
     def on(self, space: Space) -> Self:
         if len(self.floor) == space.planes:
             return self
-        return replace(self, floor=np.full(space.planes, self.floor.mean()))
+        floor, top = (np.full(space.planes, part.mean()) for part in (self.floor, self.top))
+        return replace(self, floor=floor, top=top)
 
     def denoise(self, r: Floats, tau: Floats, last: Belief | None = None) -> Belief:
         now, noise = self.current(last), tau.reshape(len(self.floor), -1)
-        e = r.reshape(noise.shape) - now.floor[:, None]
-        costs = [np.sum(e * e / (v + noise) + np.log(v + noise), axis=0) for v in self.var]
-        chances = special.softmax(np.log(now.chance)[:, None] - np.array(costs) / 2, axis=0)
-        gain, square = np.zeros((2, *e.shape))
-        for v, chance in zip(self.var[1:], chances[1:], strict=True):
-            kept = v / (v + noise)
-            gain += chance * kept
-            square += chance * kept * kept
-        var = gain * noise + np.maximum(square - gain * gain, 0) * e * e
-        precision = (1 - gain) / noise + 1e-300
-        counts = chances.sum(axis=1) + IMAGINED
-        floor = now.floor + np.sum(precision * e, axis=1) / precision.sum(axis=1)
-        fitted = replace(now, floor=floor, chance=counts / counts.sum())
-        mean = now.floor[:, None] + gain * e
-        return Belief(mean.ravel(), var.ravel(), float(np.sum(var / noise)), fitted, chances[0])
+        low, high = (r.reshape(noise.shape) - centre[:, None] for centre in (now.floor, now.top))
+        rungs = [(high if v else low, v + noise) for v in self.var]
+        costs = np.array([np.sum(e * e / total + np.log(total), axis=0) for e, total in rungs])
+        chances = special.softmax(np.log(now.chance)[:, None] - costs / 2, axis=0)
+        shift, square, precision = np.zeros((3, *noise.shape))
+        for (e, total), v, chance in zip(rungs, self.var, chances, strict=True):
+            move = e * noise / total  # from r to this rung's estimate
+            shift += chance * move
+            square += chance * (move * move + v * noise / total)
+            precision += chance / total * (v > 0)
+        var, counts = np.maximum(square - shift**2, 0), chances.sum(axis=1) + IMAGINED
+        floor, top = (
+            centre + np.sum(weight * e, axis=1) / (weight.sum(axis=1) + 1e-300)
+            for centre, e, weight in (
+                (now.floor, low, chances[0] / noise),
+                (now.top, high, precision),
+            )
+        )
+        fitted = replace(now, floor=floor, top=top, chance=counts / counts.sum())
+        return Belief(
+            r - shift.ravel(), var.ravel(), float(np.sum(var / noise)), fitted, chances[0]
+        )
 
     def subspace(self, belief: Belief) -> Subspace:
         planes, n = len(self.floor), len(belief.mean)
@@ -63,22 +74,23 @@ class Shared(Model):
 
     @property
     def parameter_count(self) -> int:
-        return len(self.floor) + 3  # the chances are worth about a rate, a size and a tail
+        return 2 * len(self.floor) + 3  # the chances are worth about a rate, a size and a tail
 
     @property
     def sharp(self) -> bool:
         return True
 
     def is_sound(self) -> bool:
-        rungs = self.var.shape == self.chance.shape and self.var.ndim == self.floor.ndim == 1
+        rungs = self.var.shape == self.chance.shape and self.floor.shape == self.top.shape
         return bool(rungs and self.var[0] == 0 <= self.var.min() and self.chance.min() > 0)
 
     def describe(self) -> str:
         shared = f", shared by {len(self.floor)} planes" if len(self.floor) > 1 else ""
         return f"spikes at {1 - self.chance[0]:.0%} of the places{shared}"
 
-# %% ../../nbs/models/26_shared.ipynb #85d23216
+# %% ../../nbs/models/26_shared.ipynb #554b7364
 def shared_spikes(centre: float, scale: float) -> Shared:
-    "Spikes of unknown rate and size. To begin with, each rung holds as much energy as the next."
-    chance = np.minimum(1 / RUNGS, 1 / 4) / len(RUNGS)
-    return Shared(np.array([centre]), scale**2 * np.r_[0, RUNGS], np.r_[1 - chance.sum(), chance])
+    "Spikes of unknown rate and size. To begin with, the lowest rung holds most of the energy."
+    chance = 0.7 / RUNGS / np.arange(1, len(RUNGS) + 1) ** 2
+    level = np.array([centre])
+    return Shared(level, level, scale**2 * np.r_[0, RUNGS], np.r_[1 - chance.sum(), chance])

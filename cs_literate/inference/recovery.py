@@ -174,10 +174,10 @@ def _request(model: Any, noise_std: Any, *rest: Any) -> Request:
     stated = None if noise_std is None else as_scalar(noise_std, "noise_std", 0)
     return Request(None if model is None else as_blend(model), stated, *rest)
 
-# %% ../../nbs/inference/57_recover.ipynb #1d170f21
+# %% ../../nbs/inference/57_recover.ipynb #a5ac53af
 def recover(
     A: Any,  # m by n: an array, a sparse matrix, or a SciPy, PyLops or SigPy linear operator
-    y: ArrayLike,  # the m measurements, flat or in A's own shape, or a column of them for each signal
+    y: ArrayLike,  # the m measurements, flat or in A's own shape; or a column for each signal
     model: Source | Blend | Model | None = None,  # what is known about x; None assumes nothing
     noise_std: float | None = None,  # of each measurement's noise; estimated if not given
     *,

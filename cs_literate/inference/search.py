@@ -7,12 +7,14 @@ __all__ = ['Watch', 'SIMPLE', 'SCOUT_PATIENCE', 'REGULAR', 'NEARLY_AS_WELL', 'FA
            'OPEN_MARGIN', 'CLOSED_MARGIN', 'SAME_ANSWER', 'CHANCE', 'LEAST_POWER', 'Search', 'without_aliases',
            'reading_noise', 'read_as_line', 'constant', 'challenge', 'search', 'unmixed']
 
-# %% ../../nbs/inference/52_search.ipynb #693b3674
+# %% ../../nbs/inference/52_search.ipynb #ad1bf839
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain, islice
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from .direct import Direct, by_sample, noise_floor, rounding_step, scatter
 from .evidence import reconcile
@@ -180,7 +182,7 @@ def read_as_line(task: Search, found: Estimate) -> Estimate:
     other = task.weigh(method, list(islice(chains, CHAINS)))
     return other if other.exact or other.var.mean() < CLEARLY * found.var.mean() else found
 
-# %% ../../nbs/inference/52_search.ipynb #48533d7a
+# %% ../../nbs/inference/52_search.ipynb #a2573e03
 FLAT = 1e-14  # of the centre: a smaller scale is rounding, and x is constant
 OPEN_MARGIN, CLOSED_MARGIN = 0.2, 0.7  # the share of a given model's error that a rival must beat
 SAME_ANSWER = 1e-3  # of x's variance: estimates this close have found the same structure
@@ -259,7 +261,9 @@ def search(
         task.problem = task.problem._replace(noise_var=noise_var)
     elif noisy and noise_var is None:
         task.problem = task.problem._replace(noise_var=noise_floor(task.problem))
-    found = task.weigh(plan.method_for(given), models)
+    # Idle BLAS threads spin, and would take the cores from the patches' own.
+    with threadpool_limits(1, "blas") if plan is COOLED else nullcontext():
+        found = task.weigh(plan.method_for(given), models)
     if found.exact or (given and not fallback):
         return found
     if given:

@@ -17,8 +17,8 @@ from ..utils.archive import stored
 from ..utils.checks import Floats
 from ..utils.spaces import Space
 
-# %% ../../nbs/models/26_shared.ipynb #3d3f026b
-# Over x's variance. With a fainter rung, all of x could pass for faint spikes, and the search stall.
+# %% ../../nbs/models/26_shared.ipynb #8aabcea7
+# Over x's variance. With a fainter rung, all of x could pass for faint spikes.
 RUNGS = 8.0 ** np.arange(1, 5)
 IMAGINED = 0.1  # places given to each rung, so that one that has emptied can fill again
 SURE = 0.99  # the chance at which a place is taken to be on the floor

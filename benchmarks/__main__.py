@@ -20,6 +20,7 @@ SCRIPTS = [
     "honesty",
     "dirty",
     "large",
+    "pictures",
     "rates",
     "scale",
     "calls",

@@ -59,7 +59,7 @@ def tiling(sides: tuple[int, ...], patch: list[int], shift: int = 0) -> Tiling:
     offsets, tiles, starts, lines = (flat_grid(axes, sides) for axes in grids)
     return Tiling(offsets, tiles, starts, lines, window[-1])
 
-# %% ../../nbs/models/28_groups.ipynb #f896b91c
+# %% ../../nbs/models/28_groups.ipynb #376ad97c
 @kernel
 def admit(costs: Singles, first: int, best: Singles, members: Ints) -> None:
     "Merge candidates, numbered from `first`, into `members`, which is sorted by `best`."
@@ -78,7 +78,7 @@ def match(x: Singles, tiles: Tiling, size: int) -> Ints:
     "For each tile, its own corner and those of the patches most like it: `size` in all."
     groups, width = np.empty((len(tiles.corners), size), np.int64), np.uint64(tiles.width)
     costs, best = np.empty(tiles.width, np.float32), np.empty(size, np.float32)
-    # Four samples a pass keep the sums in registers. A few count twice, to fill the last four.
+    # Four samples a pass keep the sums in registers. The first is repeated to fill the last four.
     at = np.concatenate((tiles.offsets, tiles.offsets.repeat(3)[: -len(tiles.offsets) % 4]))
     for g, corner in enumerate(tiles.corners):
         best[:], groups[g], own, members = np.inf, corner, x[corner + at], groups[g]

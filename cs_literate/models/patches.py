@@ -7,7 +7,7 @@ __all__ = ['PHASE_WIDTH', 'BATCH', 'LIBRARY', 'BORROWED', 'GROUP', 'FILTER_TRUST
            'smooth_phase', 'turned', 'principal', 'in_batches', 'library_of', 'nearest', 'Grouping', 'filtered',
            'Patches']
 
-# %% ../../nbs/models/29_patches.ipynb #9ecae83f
+# %% ../../nbs/models/29_patches.ipynb #7cff0df9
 import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +20,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from . import Belief, Model
+from . import Belief, Model, are_sides
 from .groups import PATCH, Singles, admit, box, filter_groups, match, tiling
 from ..utils.archive import stored
 from ..utils.checks import Floats, Ints
@@ -90,12 +90,10 @@ def nearest(patches: Singles, library: Singles, size: int) -> Ints:
         admit(costs[g], 0, np.full(size, np.inf, np.float32), chosen[g])
     return chosen
 
-# %% ../../nbs/models/29_patches.ipynb #4de5cc9b
+# %% ../../nbs/models/29_patches.ipynb #09b08861
 GROUP = 32  # patches in a group: about as many as a patch has samples
 FILTER_TRUST, MATCH_TRUST = 0.15, 0.5  # the share of what r adds that each pilot takes in
 REMATCH = 2  # calls for which one set of groups serves
-
-
 TOGETHER = 3  # channels in one patch, which then has half as many places
 
 
@@ -125,7 +123,7 @@ def filtered(r: Floats, pilot: Floats, plan: Grouping, examples: Floats) -> Floa
         totals[first : first + len(sums)] += sums
     return np.asarray((totals.T[:2] / totals.T[2]).reshape(2, -1, count).swapaxes(1, 2), float)
 
-# %% ../../nbs/models/29_patches.ipynb #71e67a64
+# %% ../../nbs/models/29_patches.ipynb #a9277065
 @stored("Patches")
 @dataclass(frozen=True, eq=False, repr=False)
 class Patches(Model):
@@ -197,6 +195,11 @@ class Patches(Model):
         mean = r + sigma * turned(found[0], plan.phase, back=True).ravel()
         slope = found[1].clip(1 / GROUP, 1).ravel()
         return Belief(mean, tau * slope, float(slope.sum()), self, plan._replace(calls=calls + 1))
+
+    def is_sound(self) -> bool:
+        empty = self.library.shape == (0,)
+        patches = self.library.ndim > 1 and self.library.size > 0
+        return (empty or patches) and are_sides(self.sides) and isinstance(self.is_complex, bool)
 
     def describe(self) -> str:
         helped = f", and {len(self.library)} from examples" if len(self.library) else ""

@@ -6,7 +6,7 @@
 __all__ = ['STRENGTH', 'KNEE', 'LEVEL', 'INSIDE', 'ROUNDS', 'Points', 'neighbours', 'add_differences', 'flatten_regions',
            'Regions']
 
-# %% ../../nbs/models/27_regions.ipynb #7c3a682a
+# %% ../../nbs/models/27_regions.ipynb #0fea7cf3
 import math
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
@@ -16,18 +16,18 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from . import Belief, Model, Subspace, tied
+from . import Belief, Model, Subspace, are_sides, tied
 from ..utils.archive import stored
 from ..utils.checks import Floats, Ints
 from ..utils.compiled import kernel
 from ..utils.spaces import Space
 
-# %% ../../nbs/models/27_regions.ipynb #831b82df
-STRENGTH, KNEE = 0.5, 3.0  # in deviations of the noise: the weight of a small edge, and its limit
+# %% ../../nbs/models/27_regions.ipynb #04cb2802
+STRENGTH, KNEE = 0.5, 3.0  # in deviations of the noise: a small edge's weight; where it halves
 LEVEL = 0.5  # deviations of the noise: closer values are equal
 INSIDE = 0.05  # the share of the noise that is left where nothing happens, roughly
 
-
+# %% ../../nbs/models/27_regions.ipynb #693f841c
 @stored("Points")
 @dataclass(frozen=True, eq=False, repr=False)
 class Points(Model):
@@ -58,6 +58,9 @@ class Points(Model):
     @property
     def sharp(self) -> bool:
         return True
+
+    def is_sound(self) -> bool:
+        return isinstance(self.planes, int) and self.planes > 0
 
     def describe(self) -> str:
         return "points on a level background"
@@ -109,7 +112,7 @@ def flatten_regions(
                     there[i] -= force[i]
     return x
 
-# %% ../../nbs/models/27_regions.ipynb #85a90c05
+# %% ../../nbs/models/27_regions.ipynb #4d8c52cb
 ROUNDS = 10  # each call starts from the last one's pulls, so few are needed
 
 
@@ -131,11 +134,9 @@ class Regions(Model):
         pull = np.zeros((len(planes), *linked.shape))
         pilot = last.mean.reshape(planes.shape) if last else planes
         edge = add_differences(pull, pilot, strides, linked, 1 / (KNEE * sigma))
-        pull = last.memory[0] if last else 0 * pull
+        pull = last.memory[0].copy() if last else 0 * pull
         weight = STRENGTH / (1 + edge)
-        x = sigma * flatten_regions(
-            planes / sigma, weight, pull := pull.copy(), strides, linked, ROUNDS
-        )
+        x = sigma * flatten_regions(planes / sigma, weight, pull, strides, linked, ROUNDS)
         slope = np.tile((edge + INSIDE) / (edge + 1), len(planes))
         return Belief(x.ravel(), tau * slope, float(slope.sum()), self, (pull, sigma))
 
@@ -151,6 +152,9 @@ class Regions(Model):
     @property
     def sharp(self) -> bool:
         return True
+
+    def is_sound(self) -> bool:
+        return are_sides(self.sides)
 
     def describe(self) -> str:
         return "flat regions"

@@ -23,7 +23,7 @@ RUNGS = 8.0 ** np.arange(1, 5)
 IMAGINED = 0.1  # places given to each rung, so that one that has emptied can fill again
 SURE = 0.99  # the chance at which a place is taken to be on the floor
 
-# %% ../../nbs/models/26_shared.ipynb #fea01d6c
+# %% ../../nbs/models/26_shared.ipynb #0c1de504
 @stored("Shared")
 @dataclass(frozen=True, eq=False, repr=False)
 class Shared(Model):
@@ -81,8 +81,10 @@ class Shared(Model):
         return True
 
     def is_sound(self) -> bool:
-        rungs = self.var.shape == self.chance.shape and self.floor.shape == self.top.shape
-        return bool(rungs and self.var[0] == 0 <= self.var.min() and self.chance.min() > 0)
+        rungs = self.var.shape == self.chance.shape == (self.var.size,)
+        planes = self.floor.shape == self.top.shape == (max(self.floor.size, 1),)
+        fits = rungs and planes
+        return bool(fits and self.var[0] == 0 <= self.var.min() and self.chance.min() > 0)
 
     def describe(self) -> str:
         shared = f", shared by {len(self.floor)} planes" if len(self.floor) > 1 else ""

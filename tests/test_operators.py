@@ -56,7 +56,7 @@ def test_exact_with_any_operator(name, draw):
     rng = np.random.default_rng(0)
     A, x = OPERATORS[name](rng), draw(N, rng)
     result = cs.recover(A, (np.array(A) if isinstance(A, list) else A) @ x)
-    assert result.exact and snr(x, result.x) > 120
+    assert result.exact and result.x.dtype == float and snr(x, result.x) > 120
 
 
 @pytest.mark.parametrize("draw", [draw_sparse, draw_steps])
@@ -115,14 +115,15 @@ def test_an_offset_that_A_cannot_see_is_reported():
     assert cs.recover(A, A @ x, cs.Sparse(0.1)).exact
 
 
-def test_an_undeclared_complex_signal_is_refused():
+def test_an_undeclared_complex_signal_is_found():
     rng = np.random.default_rng(6)
     A, x = gaussian(rng), draw_sparse(N, rng) + 1j * draw_sparse(N, rng)
-    with pytest.raises(ValueError, match="x is complex: pass dtype=complex"):
-        cs.recover(A, A @ x)
-    for B in A + 1j * gaussian(rng), some_rows(fft.fft(np.eye(N)), rng):
-        with pytest.raises(ValueError, match="appears to be complex: pass dtype=complex"):
-            cs.recover(B, B @ x)
+    for B in A, A + 1j * gaussian(rng), some_rows(fft.fft(np.eye(N)), rng):
+        result = cs.recover(B, B @ x)
+        assert result.exact
+        np.testing.assert_allclose(result.x, x, atol=1e-9)
+    with pytest.raises(ValueError, match="x cannot be real"):
+        cs.recover(A, A @ x, dtype=float)
 
 
 def test_a_noisy_real_signal_is_not_taken_for_a_complex_one():
@@ -130,6 +131,7 @@ def test_a_noisy_real_signal_is_not_taken_for_a_complex_one():
     A, x = OPERATORS["complex"](rng), draw_sparse(N, rng)
     noise = 0.3 * (rng.standard_normal(M) + 1j * rng.standard_normal(M)) / np.sqrt(2)
     result = cs.recover(A, A @ x + noise)
+    assert result.x.dtype == float
     assert snr(x, result.x) > 20 and result.noise_std == pytest.approx(0.3, rel=0.25)
 
 
@@ -183,7 +185,8 @@ def test_a_noisy_full_transform_is_not_taken_for_a_complex_signal():
     rng = np.random.default_rng(9)
     A, x = fft.fft(np.eye(128), norm="ortho"), draw_steps(128, rng)
     y = A @ x + 0.02 * (rng.standard_normal(128) + 1j * rng.standard_normal(128))
-    assert snr(x, cs.recover(A, y).x) > 25
+    result = cs.recover(A, y)
+    assert result.x.dtype == float and snr(x, result.x) > 25
 
 
 @pytest.mark.parametrize("make", [cs.scrambled_operator, cs.coupled_operator])

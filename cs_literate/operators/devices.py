@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Array', 'Shape', 'MAX_SIDE', 'Device', 'pixel_operator', 'fourier_operator', 'hadamard_operator', 'blur_operator']
 
-# %% ../../nbs/operators/36_devices.ipynb #4fc554ea
+# %% ../../nbs/operators/36_devices.ipynb #3d0b78db
 import math
 from collections.abc import Callable
 from functools import partial
@@ -16,12 +16,17 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import fft, linalg
 from scipy.sparse.linalg import LinearOperator
 
-from ..utils.checks import Floats, as_integer, as_numbers, as_real
+from . import as_shape
+from ..utils.checks import Floats, as_numbers, as_real
 
 Array = NDArray[Any]
 Shape = tuple[int, ...]
 
-# %% ../../nbs/operators/36_devices.ipynb #1c971f65
+# %% ../../nbs/operators/36_devices.ipynb #043c97da
+def _conjugated(function: Callable[[Array], Array], x: Array) -> Array:
+    return function(x.conj()).conj()
+
+
 class Device(LinearOperator):
     "A linear operator that knows its shapes. `A @ x` takes a flat x, or one of shape `ishape`."
 
@@ -45,9 +50,18 @@ class Device(LinearOperator):
     def _adjoint(self) -> "Device":
         return Device(self.oshape, self.ishape, self.back, self.apply, self.dtype.type)
 
+    def _transpose(self) -> "Device":
+        maps = partial(_conjugated, self.back), partial(_conjugated, self.apply)
+        return Device(self.oshape, self.ishape, *maps, self.dtype.type)
+
     def dot(self, x: Any) -> Any:
-        if isinstance(x, np.ndarray) and x.shape == self.ishape:
+        if isinstance(x, LinearOperator) or isinstance(x, int | float | complex | np.number):
+            return super().dot(x)  # type: ignore[arg-type]
+        x = as_numbers(x, "x", finite=False)
+        if x.shape == self.ishape:
             return self._matvec(x).reshape(self.oshape)
+        if x.ndim > 2 or x.shape[:1] != self.shape[1:]:
+            raise ValueError(f"the operator takes arrays of shape {self.ishape}, not {x.shape}")
         return super().dot(x)
 
 # %% ../../nbs/operators/36_devices.ipynb #da080844
@@ -116,7 +130,7 @@ def hadamard_operator(
     transform = partial(_along_axes, [_walsh(side) for side in mask.shape])
     return _selected(mask, transform, transform)  # each matrix is symmetric
 
-# %% ../../nbs/operators/36_devices.ipynb #82b47c69
+# %% ../../nbs/operators/36_devices.ipynb #903aacd6
 def _convolve(response: Array, size: Shape, x: Array) -> Array:
     "The circular convolution of x, padded with zeros to `size`, by its frequency `response`."
     if np.iscomplexobj(x):
@@ -144,8 +158,7 @@ def blur_operator(
     kernel: ArrayLike,  # the picture of a single point, with as many axes as x
 ) -> Device:
     "Reads `scipy.ndimage.convolve(x, kernel)`, which mirrors x at its borders."
-    sides = tuple(as_integer(side, "shape", 1) for side in np.ravel(shape))
-    taps = as_real(kernel, "kernel")
+    sides, taps = as_shape(shape), as_real(kernel, "kernel")
     if taps.ndim != len(sides):
         raise ValueError(f"kernel has shape {taps.shape}, but x has {len(sides)} axes: {sides}")
     pairs = list(zip(sides, taps.shape, strict=True))

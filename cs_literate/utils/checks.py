@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-# %% ../../nbs/utils/checks.ipynb #d14c68bb
+# %% ../../nbs/utils/checks.ipynb #7db064a4
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Seed = int | np.random.Generator | None
@@ -24,6 +24,8 @@ def as_numbers(values: ArrayLike, name: str, finite: bool = True) -> NDArray[np.
     "`values` as a non-empty array of real or complex numbers, in their own precision."
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked entries; fill or drop them first")
+    if hasattr(values, "getpalette") and getattr(values, "mode", None) in ("P", "PA"):
+        raise ValueError(f'{name} is a picture with a palette; use its .convert("RGB") or "L"')
     try:
         array = np.asarray(values)
     except ValueError as error:

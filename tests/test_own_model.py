@@ -2,15 +2,17 @@
 
 import numpy as np
 import pytest
-from scipy import ndimage, sparse
+from scipy import fft, ndimage, sparse
 
 import cs_literate as cs
 from benchmarks.signals import measure, snr
 from cs_literate.inference import router
+from cs_literate.inference.cooling import Cooling
 from cs_literate.limits.coupling import Coupled, band
 from cs_literate.operators import as_operator, traits
+from cs_literate.utils.spaces import Space
 
-N = 400
+N, SIDES = 400, (16, 25)
 pytestmark = [
     pytest.mark.filterwarnings("error"),
     pytest.mark.filterwarnings("ignore::cs_literate.RecoveryWarning"),
@@ -88,6 +90,61 @@ def test_the_given_model_runs_on_every_route(A, model, noise, fallback):
     assert described(result) == [model.describe()] and "contradict" not in result.message
     # Only a model that knows the two values can come this far below the noise.
     np.testing.assert_allclose(result.x[seen], x[seen], atol=noise / 10 or 1e-6)
+
+
+class Blurry(cs.Model):
+    "A Gaussian picture with a smooth spectrum. It reports no slope, so only cooling can run it."
+
+    cooled, local = True, False
+
+    def denoise(self, r, tau, last=None):
+        power = 1 / (1e-3 + np.sum(np.indices(SIDES) ** 2, axis=0)) ** 2
+        kept = power / (power + tau.mean() / 100)
+        mean = fft.idctn(kept * fft.dctn(r.reshape(SIDES)))
+        return cs.Belief(mean.ravel(), tau * kept.mean(), 0.0, self)
+
+    def describe(self):
+        return "a blurry picture"
+
+
+def hills():
+    return np.outer(np.cos(np.arange(SIDES[0]) / 4), np.cos(np.arange(SIDES[1]) / 5)).ravel()
+
+
+@pytest.fixture
+def cooled_steps(monkeypatch):
+    "The model of each step that `Cooling` takes."
+    models, original = [], Cooling.next
+
+    def spy(self, last, belief, damping):
+        models.append(belief.model)
+        return original(self, last, belief, damping)
+
+    monkeypatch.setattr(Cooling, "next", spy)
+    return models
+
+
+@pytest.mark.parametrize("fallback", [True, False])
+@pytest.mark.parametrize("kind", ["single samples", "banded", "generic, factored"])
+def test_a_cooled_model_runs_on_the_route_for_pictures(kind, fallback, cooled_steps):
+    rng, model, x = np.random.default_rng(5), Blurry(), hills()
+    A = OPERATORS[kind](rng)
+    assert router.route(traits.Traits(A, Space(SIDES))) is router.COOLED
+    y = A @ x + 0.05 * rng.standard_normal(len(A))
+    result = cs.recover(A, y, model, shape=SIDES, fallback=fallback, progress=False)
+    assert described(result) == [model.describe()] and "contradict" not in result.message
+    assert cooled_steps[0] is model and all(m is model for m in cooled_steps) != fallback
+    error = np.sqrt(np.mean((result.x.ravel() - x) ** 2))
+    assert result.x.shape == SIDES and error < 0.035 and 1 / 3 < result.rmse / error < 3
+
+
+def test_a_model_that_is_not_cooled_keeps_its_route_on_a_picture(cooled_steps):
+    rng = np.random.default_rng(6)
+    A, x = gaussian(rng), rng.choice([-1.0, 1.0], N)
+    y = A @ x + 0.1 * rng.standard_normal(len(A))
+    result = cs.recover(A, y, Coin(), shape=SIDES, progress=False)
+    assert described(result) == ["fair signs"] and snr(x, result.x.ravel()) > 60
+    assert not cooled_steps
 
 
 def test_a_subclass_removes_strong_noise():

@@ -5,9 +5,12 @@ import pytest
 from scipy import sparse
 from scipy.optimize import linprog
 from scipy.sparse.linalg import aslinearoperator
+from skimage.restoration import denoise_tv_chambolle
 
 import cs_literate as cs
+from cs_literate import convex
 from cs_literate.convex import least_l1, total_variation
+from cs_literate.explorers.darkroom import low_first, phantom, portrait
 
 N = 96
 EYE = np.eye(N)
@@ -86,3 +89,55 @@ def test_a_penalty_meets_the_lasso_conditions(matrix, penalty):
     pull = A.T @ (y - A @ x)
     assert np.abs(pull).max() <= lam * (1 + 1e-6)
     assert pull @ x == pytest.approx(lam * np.abs(x).sum(), rel=1e-6)
+
+
+HEAD = phantom(32)
+SCANNER = cs.fourier_operator(low_first(HEAD.shape, 0.4))
+
+
+def test_a_weight_gives_scikit_images_denoiser():
+    noisy = portrait(24) + 0.1 * np.random.default_rng(0).standard_normal((24, 24))
+    theirs = denoise_tv_chambolle(noisy, 0.08, eps=0, max_num_iter=3000)
+    ours = total_variation(3 * sparse.eye_array(576), 3 * noisy, shape=(24, 24), weight=9 * 0.08)
+    assert ours == pytest.approx(theirs, abs=2e-3)
+
+
+@pytest.mark.parametrize("scale, offset", [(1, 0), (1e-9, 0), (1e6, 1e9)])
+def test_a_flat_picture_comes_back_in_any_units(scale, offset):
+    found = total_variation(SCANNER, SCANNER @ (scale * HEAD + offset))
+    assert (found - offset) / scale == pytest.approx(HEAD, abs=2e-3)
+
+
+def test_complex_pictures_colours_and_volumes():
+    x = HEAD * (1 + 2j)
+    assert total_variation(SCANNER, SCANNER @ x, dtype=complex) == pytest.approx(x, abs=5e-3)
+    x = np.stack([HEAD, 1 - HEAD, HEAD**2], -1)
+    y = np.stack([SCANNER @ x[..., c] for c in range(3)], -1)
+    assert total_variation(SCANNER, y, channel_axis=-1) == pytest.approx(x, abs=5e-3)
+    x, A = np.pad(np.ones((4, 5, 3)), 3), cs.scrambled_operator(400, 990, seed=0)
+    assert total_variation(A, A @ x.ravel(), shape=x.shape) == pytest.approx(x, abs=5e-3)
+
+
+def test_constants_and_unseen_offsets():
+    assert total_variation(SCANNER, SCANNER @ (0 * HEAD + 7)) == pytest.approx(7)
+    assert not total_variation(np.zeros((3, 16)), np.ones(3), shape=(4, 4)).any()
+    mask = low_first(HEAD.shape, 0.4)
+    mask[0, 0] = False
+    blind = cs.fourier_operator(mask)
+    assert total_variation(blind, blind @ HEAD) == pytest.approx(HEAD - HEAD.mean(), abs=2e-3)
+
+
+def test_a_picture_names_a_bad_argument_and_says_when_it_stops_early(monkeypatch):
+    y = SCANNER @ HEAD
+    for options, cause in (
+        ({"penalty": 0.1}, "give weight"),
+        ({"weight": -1}, "weight"),
+        ({"shape": (5, 5)}, "5, 5"),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            total_variation(SCANNER, y, **options)
+    with pytest.raises(ValueError, match="2 signals"):
+        total_variation(SCANNER, np.c_[y, y])
+    monkeypatch.setattr(convex, "MAX_ROUNDS", 3)
+    with pytest.warns(UserWarning, match="not settled"):
+        total_variation(SCANNER, y)

@@ -59,6 +59,13 @@ def test_each_step_of_a_stored_slider_changes_the_picture(page, base, name):
         assert len(set(map(tuple, seen))) == last + 1 and seen[start] == opening
         expect(slider.locator("+ span")).to_have_text(slider.get_attribute("aria-valuetext"))
         slider.fill(str(start))
+    for menu in explorer.get_by_role("combobox").all():
+        start, seen = menu.input_value(), []
+        for option in menu.locator("option").all_inner_texts():
+            menu.select_option(option)
+            seen.append(tuple(pictures(explorer)))
+        menu.select_option(start)
+        assert len(set(seen)) == len(seen) and pictures(explorer) == opening
     assert all(image.bounding_box()["width"] > 300 for image in explorer.locator("img").all())
     keep_picture(explorer, f"explorer-{Path(name).stem}")
 
@@ -93,7 +100,7 @@ def lab(tmp_path):
 
 def test_each_live_explorer_responds_in_jupyterlab(page, lab):
     patient = {"timeout": 180_000}  # the solvers may need compiling
-    page.set_viewport_size({"width": 1200, "height": 5200})  # cells out of view are not drawn
+    page.set_viewport_size({"width": 1200, "height": 6400})  # cells out of view are not drawn
     page.goto(lab)
     expect(page.get_by_text("| Idle")).to_be_visible(**patient)
     page.get_by_role("menuitem", name="Run", exact=True).click()
@@ -106,7 +113,7 @@ def test_each_live_explorer_responds_in_jupyterlab(page, lab):
         explorer.get_by_role("slider").first.press("ArrowRight")
         expect(explorer.get_by_role("status")).not_to_have_text(before[0], **patient)
         expect(explorer.get_by_role("status")).not_to_have_text("Working…", **patient)
-        assert len(pictures(explorer)) == 2 and pictures(explorer) != before[1]
+        assert len(pictures(explorer)) == len(before[1]) >= 2 and pictures(explorer) != before[1]
     failing.get_by_role("slider").press("ArrowRight")
     expect(failing.get_by_role("alert")).to_contain_text("division by zero", **patient)
     keep_picture(page, "jupyterlab")

@@ -32,6 +32,7 @@ website:
           - explorers/explorer.ipynb
           - explorers/sketches.ipynb
           - explorers/laboratory.ipynb
+          - explorers/darkroom.ipynb
           - explorers/replay.ipynb
           - explorers/atlas.ipynb
           - explorers/widgets.ipynb
@@ -39,6 +40,7 @@ website:
         contents:
           - guides/demo.ipynb
           - guides/your_signal.ipynb
+          - guides/your_image.ipynb
           - guides/case_study.ipynb
           - guides/concordance.ipynb
           - guides/errata.ipynb

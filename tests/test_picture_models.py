@@ -61,9 +61,7 @@ def believed(model, space, r, sigma=SIGMA, calls=4):
 @pytest.mark.parametrize("space", SPACES, ids=label)
 def test_most_of_the_noise_is_removed(model, space):
     x = scene(model, space, rng := np.random.default_rng(0))
-    # These two threshold a length over all the planes, and leave its scale to the caller.
-    told = SIGMA * space.planes**0.5 if isinstance(model, Regions | Points) else SIGMA
-    belief = believed(model, space, x + SIGMA * rng.normal(size=len(x)), told)
+    belief = believed(model, space, x + SIGMA * rng.normal(size=len(x)), SIGMA)
     assert np.mean((belief.mean - x) ** 2) < 0.5 * SIGMA**2
     assert belief.var.shape == x.shape and belief.var.min() >= 0 and 0 < belief.dof < len(x)
 

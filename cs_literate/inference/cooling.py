@@ -32,7 +32,7 @@ class Stage(NamedTuple):
 OVERSHOOT = 1.8  # ADMM converges for any factor below 2, and fastest near it
 AVERAGED = 4  # the last estimates, each from other tiles, whose mean is the answer
 
-# %% ../../nbs/inference/47_cooling.ipynb #d9f5596b
+# %% ../../nbs/inference/47_cooling.ipynb #1bf75358
 class Cooling(LinearStep):
     "ADMM through given stages, from a given picture. Each instance makes one run."
 
@@ -43,7 +43,8 @@ class Cooling(LinearStep):
 
     def first(self, guess: Floats) -> Message:
         x, tau = self.start, np.full(len(self.start), self.stages[0].sigma ** 2)
-        return self.tested(Message(x, tau, x, x, 0, math.inf, waiting=True, memory=0 * x))
+        message = Message(x, tau, x, self.y, 0, float(tau[0]), waiting=True, memory=0 * x)
+        return self.tested(message) if self.stages[0].blind else message
 
     def tested(self, message: Message) -> Message:
         "`message`, with how the last two estimates miss the hidden rows, and the noise implied."
@@ -105,7 +106,7 @@ def quench_stages(rig: Rig, hot: float) -> list[Stage]:
     sigmas = hot * np.concatenate([np.geomspace(*fall) for fall in QUENCH])
     return [Stage(sigma, rig.least_ridge, False) for sigma in sigmas]
 
-# %% ../../nbs/inference/47_cooling.ipynb #845f4543
+# %% ../../nbs/inference/47_cooling.ipynb #411a1cb9
 PROGRESS, PATIENCE = 0.98, 5  # a sweep ends after this many steps with no such fall in its miss
 FEWEST = 18  # steps before it may end: the miss can stay flat while the model is still too strong
 
@@ -114,11 +115,13 @@ class Sweep(Cooling):
     "A run that ends once the hidden rows stop improving, and keeps its best step."
 
     best: Message | None = None
+    misses: tuple[float, ...] = ()  # at every step
     chosen, mark, marked = 0, math.inf, 0  # the best step; the last clear fall, and its step
 
     def ends(self, message: Message) -> bool:
         if self.best is None or message.error < self.best.error:
             self.best, self.chosen = message, self.count
+        self.misses = (*self.misses, message.error)
         if message.error < PROGRESS * self.mark:
             self.mark, self.marked = message.error, self.count
         return super().ends(message) or self.count > max(self.marked + PATIENCE, FEWEST)

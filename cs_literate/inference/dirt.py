@@ -210,7 +210,7 @@ def hidden_wild(traits: Traits, found: Estimate) -> Mask:
     peaks = shares == ndimage.maximum_filter1d(shares, 3)  # no smaller than either neighbour
     return np.asarray(plain & peaks & (shares > PEER * shares.max()) & (scores(shares) > GLARING))
 
-# %% ../../nbs/inference/53_dirt.ipynb #d2e4b83d
+# %% ../../nbs/inference/53_dirt.ipynb #af3bd4dc
 UNEVEN_FLOOR = 0.05  # of y's spread: under an uneven A, a model's own errors have a heavy tail
 EDGES = 3  # times the miss on hidden rows: a picture's edges give its own errors a heavy tail
 RESOLUTION = 1e-7  # of y's spread: an exact fit misses a good reading by less
@@ -231,6 +231,8 @@ def diagnose(problem: Problem, dirt: Dirt, found: Estimate) -> Dirt:
         spread = problem.scale * np.sqrt(traits.energy / traits.m)
         least = max(least, UNEVEN_FLOOR * spread * traits.uneven, EDGES * error * found.audited)
         e = new.levelled(miss) * kept
+        if found.audited and not traits.uneven:  # the fit has shrunk every miss, wild ones too
+            e *= error / (np.sqrt(np.mean(e[kept] ** 2)) + TINY)
         if traits.uneven:  # what A could easily have made may be the fit's own fault
             e = e - traits.A @ traits.solve(traits.A.T @ e, traits.energy / traits.m)
         for rows in (dirt.parts > 0) & kept:  # the real and imaginary parts may differ in noise

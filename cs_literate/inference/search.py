@@ -182,7 +182,7 @@ def read_as_line(task: Search, found: Estimate) -> Estimate:
     other = task.weigh(method, list(islice(chains, CHAINS)))
     return other if other.exact or other.var.mean() < CLEARLY * found.var.mean() else found
 
-# %% ../../nbs/inference/52_search.ipynb #a2573e03
+# %% ../../nbs/inference/52_search.ipynb #f2c6d98a
 FLAT = 1e-14  # of the centre: a smaller scale is rounding, and x is constant
 OPEN_MARGIN, CLOSED_MARGIN = 0.2, 0.7  # the share of a given model's error that a rival must beat
 SAME_ANSWER = 1e-3  # of x's variance: estimates this close have found the same structure
@@ -244,9 +244,11 @@ def search(
             return (model for model in given.members if not model.cooled)
         return chain(joint, scouts(centre, scale))
 
-    if hopeful and traits.small and (found := task.scout(AMP(task.problem), first())):
-        return found
-    plan = route(traits, not given or any(model.cooled for model in given.members))
+    cooled = (not given or any(model.cooled for model in given.members)) and COOLED.applies(traits)
+    if hopeful and traits.small and (not cooled or traits.independent):
+        if found := task.scout(AMP(task.problem), first()):
+            return found
+    plan = route(traits, cooled)
     if hopeful and plan.scout and (found := task.scout(plan.scout(task.problem), first())):
         return found
     usual, direct = plan.methods[0], plan.methods[0].step is Direct
@@ -259,7 +261,7 @@ def search(
         expected = noisy or (given is not None and not given.open)
         noise_var, models = reading_noise(task, models, expected, noisy)
         task.problem = task.problem._replace(noise_var=noise_var)
-    elif noisy and noise_var is None:
+    elif traits.samples is not None and noise_var is None:
         task.problem = task.problem._replace(noise_var=noise_floor(task.problem))
     # Idle BLAS threads spin, and would take the cores from the patches' own.
     with threadpool_limits(1, "blas") if plan is COOLED else nullcontext():

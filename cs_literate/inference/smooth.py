@@ -39,7 +39,7 @@ def natural_power(space: Space) -> Floats:
     power = np.asarray(squares + (2 / max(space.sides)) ** 2) ** (-FALL / 2)
     return np.tile(power.ravel(), space.planes)
 
-# %% ../../nbs/inference/46_smooth.ipynb #2ea58bd8
+# %% ../../nbs/inference/46_smooth.ipynb #1b3ba9eb
 PROBES = 8  # for each thing that is measured of A; within a factor of two is enough
 HIDE_EVERY, FEWEST_HIDDEN = 20, 24  # rows; more would cost the fit, and fewer would be all chance
 VITAL = 9  # a row that typically reads this many times the median energy is never hidden
@@ -63,10 +63,14 @@ class Rig:
         self.gain = traits.energy / self.live.sum()  # the squared length of a typical row
 
     @cached_property
+    def top(self) -> float:
+        "The largest eigenvalue of A'A."
+        return float(lanczos(self.A, steps=EDGE_STEPS).power[-1])
+
+    @property
     def least_ridge(self) -> float:
         "With less, a few conjugate gradients could not solve. No A needs more than a firm ridge."
-        top = lanczos(self.A, steps=EDGE_STEPS).power[-1]
-        return float(min(top / CONDITION, FIRM * self.gain))
+        return float(min(self.top / CONDITION, FIRM * self.gain))
 
     @cached_property
     def seen(self) -> Floats:

@@ -22,12 +22,12 @@ from ..utils.checks import Floats, Ints
 from ..utils.compiled import kernel
 from ..utils.spaces import Space
 
-# %% ../../nbs/models/27_regions.ipynb #04cb2802
-STRENGTH, KNEE = 0.5, 3.0  # in deviations of the noise: a small edge's weight; where it halves
-LEVEL = 0.5  # deviations of the noise: closer values are equal
+# %% ../../nbs/models/27_regions.ipynb #72bc95f4
+STRENGTH, KNEE = 0.8, 5.0  # in deviations of the noise: a small edge's weight; where it halves
+LEVEL = 0.8  # deviations of the noise: closer values are equal
 INSIDE = 0.05  # the share of the noise that is left where nothing happens, roughly
 
-# %% ../../nbs/models/27_regions.ipynb #693f841c
+# %% ../../nbs/models/27_regions.ipynb #ff8e531f
 @stored("Points")
 @dataclass(frozen=True, eq=False, repr=False)
 class Points(Model):
@@ -41,7 +41,7 @@ class Points(Model):
         return replace(self, planes=space.planes)
 
     def denoise(self, r: Floats, tau: Floats, last: Belief | None = None) -> Belief:
-        sigma, noisy = math.sqrt(tau.mean()), r.reshape(self.planes, -1)
+        sigma, noisy = math.sqrt(tau.mean() * self.planes), r.reshape(self.planes, -1)
         pilot = last.mean.reshape(noisy.shape) if last else noisy
         height = np.linalg.norm(pilot - np.median(pilot, axis=1, keepdims=True), axis=0)
         weight = 1 / (1 + height / (KNEE * sigma))
@@ -112,7 +112,7 @@ def flatten_regions(
                     there[i] -= force[i]
     return x
 
-# %% ../../nbs/models/27_regions.ipynb #4d8c52cb
+# %% ../../nbs/models/27_regions.ipynb #0c4c7780
 ROUNDS = 10  # each call starts from the last one's pulls, so few are needed
 
 
@@ -130,7 +130,8 @@ class Regions(Model):
 
     def denoise(self, r: Floats, tau: Floats, last: Belief | None = None) -> Belief:
         strides, linked = neighbours(self.sides or r.shape)
-        sigma, planes = math.sqrt(tau.mean()), r.reshape(-1, linked.shape[1])
+        planes = r.reshape(-1, linked.shape[1])
+        sigma = math.sqrt(tau.mean() * len(planes))
         pull = np.zeros((len(planes), *linked.shape))
         pilot = last.mean.reshape(planes.shape) if last else planes
         edge = add_differences(pull, pilot, strides, linked, 1 / (KNEE * sigma))

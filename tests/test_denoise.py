@@ -75,7 +75,7 @@ def test_every_way_to_mark_a_gap_gives_the_same_result(form):
         (np.ma.masked_all(3), ValueError, "every sample of y is missing"),
         (pd.Series([pd.NA] * 3, dtype="Float64"), ValueError, "every sample of y is missing"),
         (["1", None], TypeError, "y must hold numbers"),
-        (pd.DataFrame(np.ones((5, 2))), ValueError, "y must be one-dimensional"),
+        (pd.DataFrame(np.ones((5, 2))), ValueError, "several signals.*channel_axis"),
         ([], ValueError, "y is empty"),
     ],
 )

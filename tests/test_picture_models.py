@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from scipy import ndimage
 
 import cs_literate as cs
+from cs_literate.models.cosines import Cosines
 from cs_literate.models.groups import PATCH, box, match, tiling
 from cs_literate.models.patches import BATCH, LIBRARY, Patches, library_of
 from cs_literate.models.regions import Points, Regions
@@ -19,6 +20,7 @@ from cs_literate.utils.spaces import Space
 
 pytestmark = pytest.mark.filterwarnings("error")
 SAMPLE = Path(__file__).with_name("models") / "format1-pictures.npz"
+COSINES_SAMPLE = SAMPLE.with_name("format1-cosines.npz")
 SIGMA = 0.1
 SPACES = [
     Space((301,)),
@@ -32,7 +34,7 @@ SPACES = [
 ]
 TINY = [Space(shape) for shape in [(1,), (2,), (7,), (1, 5), (2, 2), (3, 5), (7, 6), (2, 3, 2)]]
 TINY += [Space((2, 3, 3), channel_axis=2), Space((3, 3), is_complex=True)]
-MODELS = [Patches(), Regions(), Points(), shared_spikes(0.0, 0.2)]
+MODELS = [Patches(), Cosines(), Regions(), Points(), shared_spikes(0.0, 0.2)]
 EACH_MODEL = pytest.mark.parametrize("model", MODELS, ids=lambda model: type(model).__name__)
 
 
@@ -75,14 +77,14 @@ def test_tiny_pictures_move_no_further_than_their_noise(model, space):
     assert np.isfinite(belief.var).all()
 
 
-@pytest.mark.parametrize("model", MODELS[:3], ids=repr)
+@pytest.mark.parametrize("model", MODELS[:4], ids=repr)
 @pytest.mark.parametrize("level", [0.0, -3e6])
 def test_a_blank_picture_stays_blank(model, level):
     belief = believed(model, Space((13, 14)), np.full(13 * 14, level))
     assert_allclose(belief.mean, level, rtol=1e-12)
 
 
-@pytest.mark.parametrize("model", MODELS[:3], ids=repr)
+@pytest.mark.parametrize("model", MODELS[:4], ids=repr)
 @pytest.mark.parametrize("scale, offset", [(2.0**-60, 0), (2.0**60, 0), (1, 1e6)])
 def test_units_and_offsets_do_not_matter(model, scale, offset):
     space, rng = Space((20, 21)), np.random.default_rng(0)
@@ -100,7 +102,7 @@ def test_a_call_changes_neither_r_nor_the_last_belief(model):
     assert np.array_equal(first, second) and np.array_equal(r, kept)
 
 
-@pytest.mark.parametrize("model", MODELS[1:], ids=repr)
+@pytest.mark.parametrize("model", MODELS[2:], ids=repr)
 @pytest.mark.parametrize("space", SPACES, ids=label)
 def test_the_structure_found_in_faint_noise_holds_the_truth(model, space):
     x = scene(model, space, rng := np.random.default_rng(1))
@@ -175,17 +177,23 @@ def test_learning_errors():
 def test_the_stored_fields_are_those_of_format_1():
     assert {type(m).__name__: [field.name for field in fields(m)] for m in MODELS} == {
         "Patches": ["library", "sides", "is_complex"],
+        "Cosines": ["sides"],
         "Regions": ["sides"],
         "Points": ["planes"],
         "Shared": ["floor", "top", "var", "chance"],
     }
 
 
-def test_the_sample_opens_whole_and_works(tmp_path):
-    blend = cs.load(SAMPLE)
-    assert list(map(type, blend.members)) == [Patches, Regions, Points, Shared, Patches]
+@pytest.mark.parametrize(
+    "sample, kinds",
+    [(SAMPLE, [Patches, Regions, Points, Shared, Patches]), (COSINES_SAMPLE, [Cosines, Cosines])],
+    ids=["pictures", "cosines"],
+)
+def test_the_sample_opens_whole_and_works(sample, kinds, tmp_path):
+    blend = cs.load(sample)
+    assert list(map(type, blend.members)) == kinds
     blend.save(tmp_path / "again.npz")
-    with np.load(SAMPLE) as saved:
+    with np.load(sample) as saved:
         for loaded in flatten(blend, "model"), flatten(cs.load(tmp_path / "again.npz"), "model"):
             assert set(loaded) == set(saved) - {"cs_literate_format"}
             assert all(np.array_equal(saved[key], loaded[key]) for key in loaded)
@@ -203,6 +211,8 @@ def test_the_sample_opens_whole_and_works(tmp_path):
         ({"0.library": np.ones((3, 0, 6))}, "Patches"),
         ({"0.sides.0": -12}, "Patches"),
         ({"0.is_complex": 7}, "Patches"),
+        ({"0.sides.0": 0}, "Cosines"),
+        ({"0.sides.1": 2.5}, "Cosines"),
         ({"1.sides.1": 0}, "Regions"),
         ({"1.sides.1": 2.5}, "Regions"),
         ({"2.planes": 0}, "Points"),
@@ -214,7 +224,7 @@ def test_the_sample_opens_whole_and_works(tmp_path):
     ],
 )
 def test_a_damaged_file_is_refused(change, part, tmp_path):
-    with np.load(SAMPLE) as saved:
+    with np.load(COSINES_SAMPLE if part == "Cosines" else SAMPLE) as saved:
         arrays = dict(saved) | {f"model.members.{key}": value for key, value in change.items()}
     np.savez(path := tmp_path / "model.npz", **arrays)
     with pytest.raises(ValueError, match=f"parts of its {part} do not fit"):

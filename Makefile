@@ -12,7 +12,7 @@ PYTEST := $(ONE_THREAD) $(BIN)/python -m pytest -q -n auto
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-11s %s\n", $$1, $$2}' Makefile
 
-demo: $(VENV)/.runtime ## recover a real recording from a quarter as many measurements
+demo: $(VENV)/.runtime ## recover a recording and a photograph from a quarter as many measurements
 	$(BIN)/python -m cs_literate.demo
 
 test: $(VENV)/.with-dev ## run every notebook and tests/

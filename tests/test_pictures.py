@@ -1,4 +1,4 @@
-"""Whole recoveries of pictures: what is exact, what is noticed, and what the error estimate says."""
+"""Whole recoveries of pictures: what is exact, what is noticed, and what `rmse` says."""
 
 import numpy as np
 import pytest
@@ -78,9 +78,7 @@ def test_a_volume_beats_its_slices():
     assert error(whole[8:12], x[8:12]) < 0.9 * error(slices, x[8:12])
 
 
-@pytest.mark.parametrize(
-    "x", [picture_cases.photograph("hopper", 96), 255 * data.shepp_logan_phantom()[::6, ::6]]
-)
+@pytest.mark.parametrize("x", [PHOTO, 255 * data.shepp_logan_phantom()[::6, ::6]])
 def test_denoising_beats_tuned_tv(x):
     y = x + 15 * np.random.default_rng(0).normal(size=x.shape)
     best = min(error(restoration.denoise_tv_chambolle(y, w), x) for w in np.geomspace(3, 30, 8))

@@ -21,7 +21,7 @@ from scipy import sparse
 
 from .bounds import as_bounds
 from .dirt import Washed, no_dirt, wash
-from .linear import RESOLVED_DB, ROUNDING, Estimate, Problem, pose
+from .linear import RESOLVED_DB, Estimate, Problem, pose
 from .passing import Round
 from .result import Recovery, RecoveryWarning, report, side_by_side
 from .router import LEAST_SIDE, is_picture

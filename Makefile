@@ -4,7 +4,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # Tests and notebooks run one to a core, so each gets one BLAS thread.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1
-PYTEST := $(ONE_THREAD) $(BIN)/python -m pytest -q -n auto
+# Without stealing, one worker is handed every notebook, and the others finish long before it.
+PYTEST := $(ONE_THREAD) $(BIN)/python -m pytest -q -n auto --dist worksteal
 
 .PHONY: help demo test bench site check-site lab export lint
 .NOTPARALLEL:

@@ -1,4 +1,4 @@
-"""Pictures, and the instruments that read them. No solver was tuned on these photographs.
+"""Pictures, and the instruments that read them.
 
 They come with scikit-image (rocket: SpaceX, public domain; coffee: Rachel Michetti, CC0; gravel:
 CC0Textures, CC0; retina: Mikael Häggström, CC0; text: public domain) and with matplotlib (Grace

@@ -33,6 +33,11 @@ def test_a_photograph_beats_tuned_tv_and_knows_its_error(plain):
     assert np.mean(np.abs(plain.x - PHOTO) < 2 * plain.std) > 0.88
 
 
+def test_a_model_of_pictures_is_refused_without_a_shape(plain):
+    with pytest.raises(ValueError, match=r"for pictures.*shape \(2304,\).*give shape"):
+        cs.recover(MIXING, MIXING @ PHOTO.ravel(), plain.model)
+
+
 def test_wild_readings_of_a_photograph_are_set_aside(plain):
     y = MIXING @ PHOTO.ravel()
     y[[5, 300, 611]] += 5 * y.std()
@@ -104,3 +109,9 @@ def test_the_tv_peer_reaches_the_optimum():
     (ours,) = picture_peers.tv_path(identity, y.ravel(), y.shape, np.array([15.0]))
     theirs = restoration.denoise_tv_chambolle(y, 15, eps=1e-9, max_num_iter=3000)
     assert error(ours, theirs) < 0.02 * error(y, theirs)
+
+
+def test_the_noise_of_a_common_seed_is_not_drawn_again():
+    noises = (20 * np.random.default_rng(seed).standard_normal(PHOTO.shape) for seed in (0, 1))
+    first, second = (cs.denoise(PHOTO + noise, noise_std=20).model.weights for noise in noises)
+    assert first == pytest.approx(second, abs=0.15)

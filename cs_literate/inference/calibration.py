@@ -74,7 +74,7 @@ def with_samples(problem: Problem, found: Estimate) -> Estimate:
     exact = seen & (problem.noise_var == 0)
     return found._replace(mean=np.where(exact, values, found.mean), var=var)
 
-# %% ../../nbs/inference/51_calibration.ipynb #4f237543
+# %% ../../nbs/inference/51_calibration.ipynb #9616d054
 STEPS, SETTLING, REHEARSAL = 30, 8, 20  # the final run's stages, and the stand-in's
 BEHIND = 1.25  # a sweep that misses by this many times the best so far adds nothing to the average
 PROMISING = 10  # exact structure that is not yet found may be this far behind
@@ -192,13 +192,9 @@ class Calibration(Validator):
         x = stand_in(found.mean.reshape(-1, *rig.space.sides), range(1, len(rig.space.sides) + 1))
         noise = math.sqrt(noise_var) * np.random.default_rng(0).standard_normal(len(problem.y))
         again = problem._replace(y=rig.A @ x.ravel() + noise * rig.live)
-        best, start = (
-            self.chosen.get(id(lead), self.opening.stages[0]),
-            smooth_guess(rig, again.y)[0],
-        )
-        copy = solve(
-            again, lead, self.slowly(again, start, best, REHEARSAL, AVERAGED * self.measured)
-        )
+        best = self.chosen.get(id(lead), self.opening.stages[0])
+        steps = REHEARSAL, AVERAGED * self.measured
+        copy = solve(again, lead, self.slowly(again, smooth_guess(rig, again.y)[0], best, *steps))
         ours, theirs = (
             max(e - noise_var, 0) + SHARED_NOISE * noise_var + 1e-300 for e in (miss, copy.error)
         )
@@ -209,9 +205,7 @@ class Calibration(Validator):
         if problem.noise_var is None:  # the less that is explained, the more noise may be texture
             unexplained = miss * problem.traits.m / (problem.scale**2 * problem.traits.energy)
             share, left = min(unexplained, 1) / rig.top, problem.y - rig.A @ found.mean
-            found, var = (
-                found._replace(mean=found.mean + share * (rig.A.T @ left)),
-                var + share * noise_var,
-            )
+            found = found._replace(mean=found.mean + share * (rig.A.T @ left))
+            var += share * noise_var
         found = found._replace(var=var, noise_var=float(noise_var), audited=True)
         return found if problem.traits.samples is None else with_samples(problem, found)

@@ -6,7 +6,7 @@
 __all__ = ['QUIET_SECONDS', 'WELL_FITTED', 'BADLY_FITTED', 'FAR_BETTER', 'SLIGHT', 'PLAINLY', 'SHOWN_BY', 'Progress', 'watching',
            'settles', 'needs_complex', 'Request', 'flattened', 'recover', 'is_table', 'denoise']
 
-# %% ../../nbs/inference/58_recover.ipynb #4c6aa148
+# %% ../../nbs/inference/58_recover.ipynb #4d52795b
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -24,7 +24,7 @@ from .dirt import Washed, no_dirt, wash
 from .linear import RESOLVED_DB, Estimate, Problem, pose
 from .passing import Round
 from .result import Recovery, RecoveryWarning, report, side_by_side
-from .router import LEAST_SIDE, is_picture
+from .router import LEAST_ROWS, LEAST_SIDE, is_picture
 from .search import Search, Watch, search, unmixed
 from ..models import Model
 from ..models.learning import as_blend
@@ -74,7 +74,7 @@ def watching(callback: Callable[[Progress], object] | None, progress: bool) -> I
         if bar is not None:
             bar.close()
 
-# %% ../../nbs/inference/58_recover.ipynb #a859d4b8
+# %% ../../nbs/inference/58_recover.ipynb #8fff2929
 WELL_FITTED, BADLY_FITTED = 1e-5, 0.1  # the noise found, over y's variance
 FAR_BETTER = 3  # how many times less a complex x must leave unexplained
 SLIGHT = 0.03  # of x's energy: a smaller imaginary part may be an echo of the real one
@@ -92,9 +92,8 @@ def settles(washed: Washed) -> bool:
 
 def needs_complex(real: Washed, wide: Washed) -> bool:
     "Whether the complex fit, `wide`, explains y far better than the real one."
-    if (
-        real.found.audited and wide.found.audited
-    ):  # `noise_var` counts the rows seen, and the hidden
+    if real.found.audited and wide.found.audited:
+        # Their `noise_var` counts both the rows that were fitted and those that were hidden.
         ours, theirs = (fit.found.noise_var for fit in (real, wide))
         return bool(ours > PLAINLY * theirs + WELL_FITTED * real.left.y.var())
     ours, theirs = (e.noise_var * t.m + e.var.mean() * t.energy for e, (t, *_), _ in (real, wide))
@@ -103,7 +102,7 @@ def needs_complex(real: Washed, wide: Washed) -> bool:
     telling = traits.m < traits.n or real.found.noise_var > BADLY_FITTED * y.var()
     return not real.found.exact and (wide.found.exact or (telling and theirs < ours / FAR_BETTER))
 
-# %% ../../nbs/inference/58_recover.ipynb #5769a564
+# %% ../../nbs/inference/58_recover.ipynb #e9f44b2d
 SHOWN_BY = 8  # readings; fewer cannot show that there is less noise than was stated
 
 
@@ -130,6 +129,11 @@ def _fit(A: Operator, traits: Traits, y: Floats, request: Request) -> Washed:
     "Search for one signal, as often as the dirt in its readings requires."
     model, noise_std, _, fallback, watch, noisy = request
     given, first = model and model.on(A.signals), list[Floats]()
+    if given and any(member.cooled for member in given.members) and not is_picture(traits):
+        raise ValueError(
+            f"the model is for pictures, with two sides of {LEAST_SIDE} or more and {LEAST_ROWS} "
+            f"readings, but x has shape {A.signals.shape} and y has {traits.m}; give shape"
+        )
 
     def solve(problem: Problem) -> Estimate:
         # Rows that were not clipped see x too weakly for a cold start, so begin at the first fit.

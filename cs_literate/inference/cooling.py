@@ -106,7 +106,7 @@ def quench_stages(rig: Rig, hot: float) -> list[Stage]:
     sigmas = hot * np.concatenate([np.geomspace(*fall) for fall in QUENCH])
     return [Stage(sigma, rig.least_ridge, False) for sigma in sigmas]
 
-# %% ../../nbs/inference/48_cooling.ipynb #411a1cb9
+# %% ../../nbs/inference/48_cooling.ipynb #b44d77a1
 PROGRESS, PATIENCE = 0.98, 5  # a sweep ends after this many steps with no such fall in its miss
 FEWEST = 18  # steps before it may end: the miss can stay flat while the model is still too strong
 
@@ -116,11 +116,16 @@ class Sweep(Cooling):
 
     best: Message | None = None
     misses: tuple[float, ...] = ()  # at every step
-    chosen, mark, marked = 0, math.inf, 0  # the best step; the last clear fall, and its step
+    mark, marked = math.inf, 0  # the last clear fall, and its step
+
+    @property
+    def chosen(self) -> int:
+        "The best step so far."
+        return self.misses.index(self.best.error) if self.best else 0
 
     def ends(self, message: Message) -> bool:
         if self.best is None or message.error < self.best.error:
-            self.best, self.chosen = message, self.count
+            self.best = message
         self.misses = (*self.misses, message.error)
         if message.error < PROGRESS * self.mark:
             self.mark, self.marked = message.error, self.count

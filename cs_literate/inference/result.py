@@ -58,7 +58,7 @@ class Recovery:
     def __repr__(self) -> str:
         return f"<Recovery of {' by '.join(map(str, self.x.shape))} samples. {self.message}>"
 
-# %% ../../nbs/inference/57_result.ipynb #abd71184
+# %% ../../nbs/inference/57_result.ipynb #ffe4696d
 SAMPLED_DB = 3  # resolved, for single samples, where nobody expects as much
 CLEAN, MOSTLY = 0.3, 0.6  # noise over error that is no excuse, and a clear majority of the weight
 TOO_FEW = 8  # with fewer readings, a fit can be ten times better than the truth by luck
@@ -69,7 +69,7 @@ def troubles(found: Estimate, problem: Problem, noisy: bool = False) -> list[str
     traits, mse, snr, reasons = problem.traits, found.var.mean(), found.snr_db, []
     mixing = traits.samples is None  # whether a reading mixes several samples
     clean = found.noise_var * traits.m < CLEAN * mse * traits.energy
-    sharp = found.model.weights @ [member.sharp for member in found.model.members] > MOSTLY
+    sharp = found.model.sharp_share > MOSTLY
     if mixing and not found.audited and traits.uneven:
         simple = found.is_plain(traits.m) or found.is_spiky(traits.m)  # its features fix the rest
         if not (simple and found.credible) and traits.misses_slow:

@@ -165,14 +165,14 @@ def reading_noise(
             return plain.noise_var, [model]
     return 0.0, models
 
-# %% ../../nbs/inference/53_search.ipynb #d7622a89
+# %% ../../nbs/inference/53_search.ipynb #439fdbcf
 CHAINS, CLEARLY = 4, 0.7  # how many are tried, and the share of the error that they must beat
 
 
 def read_as_line(task: Search, found: Estimate) -> Estimate:
     "What was `found` for a picture, or a chain's answer for its rows end to end if that is better."
     traits, _, _, centre, scale = task.problem
-    sharp = found.model.weights @ [member.sharp for member in found.model.members] > 0.5
+    sharp = found.model.sharp_share > 0.5
     if not (sharp or found.snr_db < RESOLVED_DB / 2) or not traits.generic:
         return found
     method = route(traits, cooled=False).methods[0]

@@ -99,7 +99,7 @@ def exponential_weights(errors: Floats, sharpness: float, prior: Floats | float 
     weights = prior * ((errors.min() + 1e-300) / (errors + 1e-300)) ** sharpness
     return np.asarray(weights / weights.sum())
 
-# %% ../../nbs/models/31_universal.ipynb #dfc54a69
+# %% ../../nbs/models/31_universal.ipynb #d82aa9ca
 @stored("Blend")
 @dataclass(frozen=True, eq=False, repr=False)
 class Blend:
@@ -112,6 +112,11 @@ class Blend:
     def on(self, space: Space) -> "Blend":
         "The blend for signals in `space`."
         return replace(self, members=tuple(member.on(space) for member in self.members))
+
+    @property
+    def sharp_share(self) -> float:
+        "The weight of the members that describe exact values."
+        return float(self.weights @ [member.sharp for member in self.members])
 
     def is_sound(self) -> bool:
         models = all(isinstance(member, Model) for member in self.members)
